@@ -1,0 +1,51 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+const tests = ['**/*.test.ts', 'test/**'];
+const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
+
+export default defineConfig(
+  { ignores: ['**/build/', '**/dist/', 'imports/'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  {
+    files: ['**/*.{js,mjs}'],
+    languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } },
+  },
+  { files: tests, rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  {
+    files: ['{lib,operator,sandbox,scripts,bench}/**/*.ts'],
+    ignores: tests,
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      complexity: ['error', 15],
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['lib/**'],
+    ignores: tests,
+    rules: {
+      ...forbid(
+        {
+          regex: '/(operator|sandbox|scripts)/|^@kubernetes/',
+          message: 'lib/ depends on nothing that acts.',
+        },
+        { regex: '^node:(?!crypto$)', message: 'lib/ does no I/O.' },
+      ),
+      'no-restricted-globals': ['error', 'process', 'Date', 'performance', 'fetch', 'setTimeout'],
+    },
+  },
+  {
+    files: ['operator/**'],
+    ignores: [...tests, 'operator/main.ts'],
+    rules: forbid(
+      { regex: '/lib/(website/|index)', message: 'Only operator/main.ts knows what a website is.' },
+      { regex: '/(sandbox|scripts)/', message: 'The operator does not depend on its tooling.' },
+    ),
+  },
+);

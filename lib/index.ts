@@ -1,0 +1,17 @@
+export { defineResource } from './resource/define.js';
+export type {
+  DiagnosisInput,
+  Instance,
+  ObservedKind,
+  OwnedKind,
+  ResourceDefinition,
+  ResourceProps,
+  StatusInput,
+} from './resource/define.js';
+export { failed, type Health, progressing, READY } from './resource/health.js';
+export { kinds } from './resource/kinds.js';
+export { Manifest } from './resource/manifest.js';
+export { childName, labelValue } from './resource/names.js';
+export type { KubeObject } from './resource/objects.js';
+export { InvalidSpecError, renderChildren } from './resource/render.js';
+export { type Infer, type InferInput, s, type Schema } from './schema/builders.js';

@@ -1,0 +1,36 @@
+import { valueAt } from './json.js';
+import type { Condition, KubeObject } from './objects.js';
+
+/** A CamelCase reason for programs, and a message that tells the owner what to change. */
+export interface Problem {
+  readonly reason: string;
+  readonly message: string;
+}
+
+/** `progressing` becomes the Reconciling condition, and `failed` becomes Stalled. */
+export type Health = { readonly state: 'ready' } | ({ readonly state: 'progressing' | 'failed' } & Problem);
+
+export const READY: Health = { state: 'ready' };
+
+export function progressing(reason: string, message: string): Health {
+  return { state: 'progressing', reason, message };
+}
+
+export function failed(reason: string, message: string): Health {
+  return { state: 'failed', reason, message };
+}
+
+/** The first failure, or else the first that is still progressing. */
+export function worstOf(healths: readonly Health[]): Health {
+  return (
+    healths.find(({ state }) => state === 'failed') ?? healths.find(({ state }) => state !== 'ready') ?? READY
+  );
+}
+
+export function conditionsOf(object: KubeObject): readonly Condition[] {
+  return (valueAt(object, ['status', 'conditions']) as Condition[] | undefined) ?? [];
+}
+
+export function conditionOf(object: KubeObject, type: string): Condition | undefined {
+  return conditionsOf(object).find((condition) => condition.type === type);
+}

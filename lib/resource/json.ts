@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The value at a path of field names, or undefined. Inherited properties are not fields. */
+export function valueAt(value: unknown, path: readonly string[]): unknown {
+  return path.reduce((at, name) => (isRecord(at) && Object.hasOwn(at, name) ? at[name] : undefined), value);
+}
+
+/** A copy with `field` at `path`. Only the objects along the path are copied. */
+export function withValueAt<T>(value: T, [name, ...rest]: readonly string[], field: unknown): T {
+  if (name === undefined) return field as T;
+  return { ...value, [name]: withValueAt(valueAt(value, [name]), rest, field) };
+}
+
+/** JSON with sorted keys, so that equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join()}]`;
+  if (!isRecord(value)) return JSON.stringify(value ?? null);
+  const fields = Object.keys(value)
+    .sort()
+    .filter((name) => value[name] !== undefined)
+    .map((name) => `${JSON.stringify(name)}:${canonicalJson(value[name])}`);
+  return `{${fields.join()}}`;
+}
+
+/** A hexadecimal fingerprint of a JSON value. It is stored in names and in status: never change it. */
+export function digest(value: unknown, length = 16): string {
+  return createHash('sha256').update(canonicalJson(value)).digest('hex').slice(0, length);
+}

@@ -1,0 +1,27 @@
+import { digest } from './json.js';
+
+/** The longest label value, and the longest name of a Service. */
+const MAX_LENGTH = 63;
+/** 40 bits: sites in one namespace would need to number about a million for two to collide by chance. */
+const HASH_LENGTH = 10;
+
+/**
+ * An object's name as a label value. A long one is cut and gets `_<hash>`. No name contains an underscore,
+ * so the result cannot be another object's name.
+ */
+export function labelValue(name: string): string {
+  if (name.length <= MAX_LENGTH) return name;
+  return `${name.slice(0, MAX_LENGTH - HASH_LENGTH - 1)}_${digest(name, HASH_LENGTH)}`;
+}
+
+/**
+ * `<name>-<suffix>` where that is a legal name for any kind, a Service included. Otherwise
+ * `<readable part>-<suffix>-<hash>`, which does not end in the suffix and so cannot be a plain name's result.
+ */
+export function childName(name: string, suffix: string): string {
+  const plain = `${name}-${suffix}`;
+  if (plain.length <= MAX_LENGTH && /^[a-z][-a-z0-9]*$/.test(plain)) return plain;
+  const tail = `-${suffix}-${digest(name, HASH_LENGTH)}`;
+  const readable = name.replaceAll('.', '-').replace(/^(?=\d)/, 'x');
+  return readable.slice(0, MAX_LENGTH - tail.length).replace(/-+$/, '') + tail;
+}

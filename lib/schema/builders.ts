@@ -1,0 +1,154 @@
+/** A CEL rule for the API server, paired with the same test in TypeScript for offline validation. */
+export interface Rule<T> {
+  readonly rule: string;
+  readonly message: string;
+  /** The field to blame, relative to the one that carries the rule, such as `.tls`. */
+  readonly fieldPath?: string;
+  /** Sees the value after defaulting, as CEL does. Being a function, it never reaches the CRD's JSON. */
+  holds(self: T): boolean;
+}
+
+/** The structural subset of OpenAPI that a CRD accepts. */
+export interface JsonSchema {
+  readonly type?: 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object';
+  readonly description?: string;
+  readonly default?: unknown;
+  readonly enum?: readonly string[];
+  readonly format?: string;
+  readonly pattern?: string;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly items?: JsonSchema;
+  readonly minItems?: number;
+  readonly maxItems?: number;
+  readonly properties?: Readonly<Record<string, JsonSchema>>;
+  readonly required?: readonly string[];
+  readonly additionalProperties?: JsonSchema;
+  readonly minProperties?: number;
+  readonly maxProperties?: number;
+  readonly anyOf?: readonly JsonSchema[];
+  readonly 'x-kubernetes-int-or-string'?: true;
+  readonly 'x-kubernetes-list-type'?: 'map' | 'set';
+  readonly 'x-kubernetes-list-map-keys'?: readonly string[];
+  readonly 'x-kubernetes-validations'?: readonly Rule<unknown>[];
+}
+
+declare const types: unique symbol;
+
+/** A JSON Schema that also knows its TypeScript types: as stored (defaults filled in) and as written. */
+export interface Schema<Stored = unknown, Written = Stored> extends JsonSchema {
+  readonly [types]?: { readonly stored: Stored; readonly written: Written };
+}
+
+/** The type of a value after defaulting, as a render function sees it. */
+export type Infer<S extends Schema> = NonNullable<S[typeof types]>['stored'];
+/** The type of a value as a user writes it, where fields with a default may be left out. */
+export type InferInput<S extends Schema> = NonNullable<S[typeof types]>['written'];
+
+interface Optional<S extends Schema> {
+  readonly presence: 'optional';
+  readonly schema: S;
+}
+interface Defaulted<S extends Schema> {
+  readonly presence: 'defaulted';
+  readonly schema: S;
+}
+type Field = Schema | Optional<Schema> | Defaulted<Schema>;
+type Fields = Readonly<Record<string, Field>>;
+type SchemaOf<F extends Field> = F extends { schema: infer S extends Schema } ? S : Extract<F, Schema>;
+type Flat<T> = { readonly [K in keyof T]: T[K] };
+type KeysWith<F extends Fields, P> = { [K in keyof F]: F[K] extends { presence: P } ? K : never }[keyof F];
+type Shape<T, OptionalKeys extends keyof T> = Flat<Omit<T, OptionalKeys> & Partial<Pick<T, OptionalKeys>>>;
+type StoredObject<F extends Fields> = Shape<
+  { [K in keyof F]: Infer<SchemaOf<F[K]>> },
+  KeysWith<F, 'optional'>
+>;
+type WrittenObject<F extends Fields> = Shape<
+  { [K in keyof F]: InferInput<SchemaOf<F[K]>> },
+  KeysWith<F, string>
+>;
+
+type Options<T, K extends keyof JsonSchema = never> = Pick<JsonSchema, 'description' | K> & {
+  readonly rules?: readonly Rule<T>[];
+};
+
+function build<Stored, Written>(
+  base: JsonSchema,
+  { rules, ...keywords }: Options<Stored>,
+): Schema<Stored, Written> {
+  return { ...base, ...keywords, ...(rules && { 'x-kubernetes-validations': rules }) };
+}
+
+/** The schema vocabulary. Each builder returns plain JSON Schema that a CRD accepts as it is. */
+export const s = {
+  string: (options: Options<string, 'pattern' | 'format' | 'minLength' | 'maxLength'> = {}): Schema<string> =>
+    build({ type: 'string' }, options),
+
+  integer: (options: Options<number, 'minimum' | 'maximum' | 'format'> = {}): Schema<number> =>
+    build({ type: 'integer' }, options),
+
+  number: (options: Options<number, 'minimum' | 'maximum'> = {}): Schema<number> =>
+    build({ type: 'number' }, options),
+
+  boolean: (options: Options<boolean> = {}): Schema<boolean> => build({ type: 'boolean' }, options),
+
+  enum: <const T extends string>(values: readonly T[], options: Options<T> = {}): Schema<T> =>
+    build({ type: 'string', enum: values }, options),
+
+  intOrString: (
+    options: Options<number | string, 'pattern' | 'maxLength' | 'minimum'> = {},
+  ): Schema<number | string> =>
+    build({ anyOf: [{ type: 'integer' }, { type: 'string' }], 'x-kubernetes-int-or-string': true }, options),
+
+  /** `uniqueBy` names the required fields that identify an item. `unique` does the same for scalars. */
+  array<S extends Schema>(
+    items: S,
+    {
+      uniqueBy,
+      unique,
+      ...options
+    }: Options<readonly Infer<S>[], 'minItems' | 'maxItems'> & {
+      uniqueBy?: readonly string[];
+      unique?: boolean;
+    } = {},
+  ): Schema<readonly Infer<S>[], readonly InferInput<S>[]> {
+    return build(
+      {
+        type: 'array',
+        items,
+        ...(unique && { 'x-kubernetes-list-type': 'set' }),
+        ...(uniqueBy && { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': uniqueBy }),
+      },
+      options,
+    );
+  },
+
+  map<S extends Schema>(
+    values: S,
+    options: Options<Readonly<Record<string, Infer<S>>>, 'minProperties' | 'maxProperties'> = {},
+  ): Schema<Readonly<Record<string, Infer<S>>>, Readonly<Record<string, InferInput<S>>>> {
+    return build({ type: 'object', additionalProperties: values }, options);
+  },
+
+  /** Fields are required unless wrapped in `optional` or `withDefault`. */
+  object<F extends Fields>(
+    fields: F,
+    options: Options<StoredObject<F>> = {},
+  ): Schema<StoredObject<F>, WrittenObject<F>> {
+    const entries = Object.entries<Field>(fields);
+    const required = entries.filter(([, field]) => !('presence' in field)).map(([name]) => name);
+    const properties = Object.fromEntries(
+      entries.map(([name, field]) => [name, 'presence' in field ? field.schema : field]),
+    );
+    return build({ type: 'object', properties, ...(required.length > 0 && { required }) }, options);
+  },
+
+  optional: <S extends Schema>(schema: S): Optional<S> => ({ presence: 'optional', schema }),
+
+  withDefault: <S extends Schema>(schema: S, value: InferInput<S>): Defaulted<S> => ({
+    presence: 'defaulted',
+    schema: { ...schema, default: value },
+  }),
+};

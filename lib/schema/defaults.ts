@@ -1,0 +1,27 @@
+import { isRecord } from '../resource/json.js';
+import type { Infer, InferInput, JsonSchema, Schema } from './builders.js';
+
+/** Does what the API server does before validation: drops null fields, then fills in defaults, top down. */
+export function applyDefaults<S extends Schema>(schema: S, value: InferInput<S>): Infer<S> {
+  return fill(schema, value);
+}
+
+function fill(schema: JsonSchema | undefined, value: unknown): unknown {
+  if (!schema) return value;
+  if (Array.isArray(value)) return value.map((item) => fill(schema.items, item));
+  if (!isRecord(value)) return value;
+
+  // Maps, because users' keys may be `constructor` or `__proto__`.
+  const declared = new Map(Object.entries(schema.properties ?? {}));
+  const schemaOf = (name: string): JsonSchema | undefined =>
+    declared.get(name) ?? schema.additionalProperties;
+  const fields = new Map(
+    Object.entries(value).filter(
+      ([name, field]) => field !== undefined && (field !== null || !schemaOf(name)),
+    ),
+  );
+  for (const [name, property] of declared) {
+    if (!fields.has(name) && property.default !== undefined) fields.set(name, property.default);
+  }
+  return Object.fromEntries([...fields].map(([name, field]) => [name, fill(schemaOf(name), field)]));
+}
