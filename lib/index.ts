@@ -15,3 +15,4 @@ export { childName, labelValue } from './resource/names.js';
 export type { KubeObject } from './resource/objects.js';
 export { InvalidSpecError, renderChildren } from './resource/render.js';
 export { type Infer, type InferInput, s, type Schema } from './schema/builders.js';
+export { webSite } from './website/index.js';
