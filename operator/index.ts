@@ -1,0 +1,2 @@
+export { type CliOptions, runCli } from './cli/program.js';
+export { runOperator } from './run.js';
