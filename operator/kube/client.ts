@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { KubeObject } from '../../lib/resource/objects.js';
+import type { Api, ApiRequest, WatchEvent, WatchRequest } from './api.js';
+import type { Connection } from './config.js';
+import type { Credentials } from './credentials.js';
+import { hasCode } from './errors.js';
+import { exchange, NoAnswerError, type Reader } from './exchange.js';
+import { Pool } from './pool.js';
+import { hostOf } from './proxy.js';
+import { jsonReader, watchReader } from './readers.js';
+
+const DEFAULT_DEADLINE_MS = 20_000;
+const MAX_ATTEMPTS = 4;
+/** For a 429 that names no delay. */
+const DEFAULT_RETRY_AFTER_MS = 1000;
+
+/** Holds back the writes of a process that may no longer lead. */
+export interface Fence {
+  isOpen(): boolean;
+  /** Rejects if the fence is still shut after `timeoutMs`. */
+  opened(timeoutMs: number, signal?: AbortSignal): Promise<void>;
+}
+
+export interface ClientOptions {
+  /** @default "kube-operator" */
+  readonly userAgent?: string;
+  readonly fence?: Fence;
+  /** Told of every attempt. `code` is undefined when no answer came. */
+  readonly onAttempt?: (method: string, code: number | undefined) => void;
+}
+
+/** Each client has connections of its own. Idle ones do not keep the process alive. */
+export class KubeClient implements Api {
+  readonly #connection: Connection;
+  readonly #options: ClientOptions;
+  #pool?: Pool;
+
+  constructor(connection: Connection, options: ClientOptions = {}) {
+    this.#connection = connection;
+    this.#options = options;
+  }
+
+  request<T = KubeObject>(request: ApiRequest): Promise<T> {
+    return this.#send(request, jsonReader<T>);
+  }
+
+  watch(request: WatchRequest, onEvent: (event: WatchEvent) => void): Promise<void> {
+    const query = { ...request.query, watch: true };
+    return this.#send({ ...request, method: 'GET', query }, () => watchReader(onEvent));
+  }
+
+  /** Closes the idle connections. Requests in flight end with their own signals. */
+  close(): void {
+    this.#pool?.dropIdle();
+  }
+
+  async #send<T>(request: ApiRequest, newReader: () => Reader<T>): Promise<T> {
+    const giveUpAt = performance.now() + (request.deadlineMs ?? DEFAULT_DEADLINE_MS);
+    const remainingMs = (): number => giveUpAt - performance.now();
+    const fence = request.method === 'GET' ? undefined : this.#options.fence;
+    let refreshed = false;
+    for (let attempt = 1; ; attempt++) {
+      if (fence && !fence.isOpen()) await fence.opened(remainingMs(), request.signal);
+      const credentials = await this.#connection.credentials.get();
+      try {
+        return await this.#attempt(request, credentials, newReader(), remainingMs(), fence);
+      } catch (error) {
+        if (error instanceof NoAnswerError) this.#pool?.dropIdle();
+        if (hasCode(error, 401) && !refreshed) {
+          refreshed = true;
+          this.#connection.credentials.refused(credentials);
+          continue;
+        }
+        const delayMs = retryDelayMs(error);
+        if (attempt >= MAX_ATTEMPTS || delayMs >= remainingMs()) throw error;
+        await sleep(delayMs, undefined, { signal: request.signal });
+      }
+    }
+  }
+
+  async #attempt<T>(
+    request: ApiRequest,
+    credentials: Credentials,
+    reader: Reader<T>,
+    deadlineMs: number,
+    fence?: Fence,
+  ): Promise<T> {
+    const { server } = this.#connection;
+    const { userAgent = 'kube-operator', onAttempt } = this.#options;
+    const { method, signal, contentType = 'application/json' } = request;
+    if (!this.#pool?.serves(credentials)) {
+      this.#pool?.dropIdle();
+      this.#pool = new Pool(this.#connection, credentials);
+    }
+    const body = request.body === undefined ? undefined : JSON.stringify(request.body);
+    const options = {
+      agent: await this.#pool.agent,
+      protocol: server.protocol,
+      host: hostOf(server),
+      port: server.port,
+      method,
+      path: server.pathname.replace(/\/+$/, '') + pathOf(request),
+      headers: {
+        accept: 'application/json',
+        'user-agent': userAgent,
+        ...credentials.headers,
+        ...(body !== undefined && { 'content-type': contentType, 'content-length': Buffer.byteLength(body) }),
+      },
+    };
+    let answered = false;
+    const onStatus = (code: number): void => {
+      answered = true;
+      onAttempt?.(method, code);
+    };
+    try {
+      return await exchange({
+        options,
+        body,
+        deadlineMs,
+        signal,
+        reader,
+        onStatus,
+        maySend: fence && (() => fence.isOpen()),
+      });
+    } catch (error) {
+      if (!answered && error instanceof NoAnswerError) onAttempt?.(method, undefined);
+      throw error;
+    }
+  }
+}
+
+function retryDelayMs(error: unknown): number {
+  if (hasCode(error, 429)) return error.retryAfterMs ?? DEFAULT_RETRY_AFTER_MS;
+  return error instanceof NoAnswerError && error.worthRepeating ? 0 : Infinity;
+}
+
+function pathOf({ kind, namespace, name, subresource, query = {} }: ApiRequest): string {
+  let path = `${kind.apiVersion.includes('/') ? '/apis' : '/api'}/${kind.apiVersion}`;
+  if (namespace) path += `/namespaces/${encodeURIComponent(namespace)}`;
+  path += `/${kind.plural}`;
+  if (name) path += `/${encodeURIComponent(name)}`;
+  if (subresource) path += `/${subresource}`;
+  const parameters = Object.entries(query).flatMap(([key, value]) =>
+    value === undefined ? [] : `${key}=${encodeURIComponent(value)}`,
+  );
+  return parameters.length > 0 ? `${path}?${parameters.join('&')}` : path;
+}
