@@ -1,3 +1,4 @@
+export { OperatorChart, type OperatorChartProps } from './install/operator-chart.js';
 export { defineResource } from './resource/define.js';
 export type {
   DiagnosisInput,

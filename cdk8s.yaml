@@ -1,0 +1,3 @@
+language: typescript
+app: node --import tsx scripts/synth.ts
+output: dist

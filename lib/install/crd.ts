@@ -1,0 +1,51 @@
+import { Construct } from 'constructs';
+import type { PrinterColumn, ResourceDefinition } from '../resource/define.js';
+import { Manifest } from '../resource/manifest.js';
+import { objectSchema } from '../resource/object-schema.js';
+import type { KubeObject } from '../resource/objects.js';
+
+/** Tells Flux, Argo CD and Helm to leave an object behind, whether it is pruned or its application deleted. */
+export const NEVER_PRUNE = {
+  'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+  'helm.sh/resource-policy': 'keep',
+  'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+};
+
+const READY: PrinterColumn = {
+  name: 'Ready',
+  type: 'string',
+  jsonPath: '.status.conditions[?(@.type=="Ready")].status',
+};
+const AGE: PrinterColumn = { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' };
+
+/** The CustomResourceDefinition of each resource. They are never pruned: that would delete every instance. */
+export class Crds extends Construct {
+  constructor(scope: Construct, id: string, resources: readonly ResourceDefinition[]) {
+    super(scope, id);
+    for (const crd of resources.map(crdOf)) new Manifest(this, crd.metadata.name, crd);
+  }
+}
+
+function crdOf(definition: ResourceDefinition): KubeObject {
+  const { group, version, kind, plural, shortNames, columns = [], scale } = definition;
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}`, annotations: NEVER_PRUNE },
+    spec: {
+      group,
+      names: { kind, listKind: `${kind}List`, plural, singular: kind.toLowerCase(), shortNames },
+      scope: 'Namespaced',
+      versions: [
+        {
+          name: version,
+          served: true,
+          storage: true,
+          additionalPrinterColumns: [READY, ...columns, AGE],
+          subresources: { status: {}, scale },
+          schema: { openAPIV3Schema: objectSchema(definition) },
+        },
+      ],
+    },
+  };
+}

@@ -1,0 +1,20 @@
+import type { StringMap } from '../resource/objects.js';
+
+/** What the objects of one installation have in common. */
+export interface Identity {
+  readonly name: string;
+  readonly namespace: string;
+  /** For objects outside `namespace`, where installations of the same name could meet. */
+  readonly globalName: string;
+  /** On every object that uninstalling removes, and the selector of the operator's pods. */
+  readonly labels: StringMap;
+}
+
+export function identityOf(application: string, name: string, namespace: string): Identity {
+  return {
+    name,
+    namespace,
+    globalName: name === namespace ? name : `${namespace}:${name}`,
+    labels: { 'app.kubernetes.io/name': application, 'app.kubernetes.io/instance': name },
+  };
+}

@@ -1,0 +1,112 @@
+import { k8s } from 'cdk8s-plus-28';
+import { Construct } from 'constructs';
+import type { ResourceDefinition } from '../resource/define.js';
+import { groupOf, type Kind } from '../resource/objects.js';
+import type { Identity } from './identity.js';
+
+const RBAC_GROUP = 'rbac.authorization.k8s.io';
+const READ = ['get', 'list', 'watch'];
+const EVENTS = { apiVersion: 'v1', plural: 'events' };
+const LEASES = { apiVersion: 'coordination.k8s.io/v1', plural: 'leases' };
+
+function allow(kind: Omit<Kind, 'kind'>, verbs: readonly string[], subresource?: string): k8s.PolicyRule {
+  const resource = subresource ? `${kind.plural}/${subresource}` : kind.plural;
+  return { apiGroups: [groupOf(kind)], resources: [resource], verbs: [...verbs] };
+}
+
+/** Every request that the reconciler makes, and no other. */
+function reconcilerRules(resources: readonly ResourceDefinition[]): k8s.PolicyRule[] {
+  const readsWarnings = resources.some(({ observes }) => observes.some((kind) => 'needsWarnings' in kind));
+  return [
+    ...resources.flatMap((resource) => [
+      allow(resource, READ),
+      allow(resource, ['patch'], 'status'),
+      // Server-side apply is a patch, which also needs `create` where the object is new.
+      ...resource.owns.map((kind) => allow(kind, [...READ, 'create', 'patch', 'delete'])),
+      ...resource.observes.map((kind) => allow(kind, ['list', 'watch'])),
+    ]),
+    allow(EVENTS, readsWarnings ? ['create', 'list'] : ['create']),
+  ];
+}
+
+interface GrantProps {
+  readonly identity: Identity;
+  readonly name: string;
+  /** @default the whole cluster */
+  readonly namespace?: string;
+  readonly rules: k8s.PolicyRule[];
+}
+
+/** A role, bound to the operator's ServiceAccount. */
+class Grant extends Construct {
+  constructor(scope: Construct, id: string, { identity, name, namespace, rules }: GrantProps) {
+    super(scope, id);
+    const [Role, Binding] =
+      namespace === undefined
+        ? [k8s.KubeClusterRole, k8s.KubeClusterRoleBinding]
+        : [k8s.KubeRole, k8s.KubeRoleBinding];
+    const metadata = { name, namespace, labels: identity.labels };
+    const role = new Role(this, 'role', { metadata, rules });
+    new Binding(this, 'binding', {
+      metadata,
+      roleRef: { apiGroup: RBAC_GROUP, kind: role.kind, name },
+      subjects: [{ kind: 'ServiceAccount', name: identity.name, namespace: identity.namespace }],
+    });
+  }
+}
+
+export interface AccessProps {
+  readonly identity: Identity;
+  readonly resources: readonly ResourceDefinition[];
+}
+
+/** Lets the operator reconcile: by a Role in each of `namespaces`, or by a ClusterRole if there are none. */
+export class ReconcilerAccess extends Construct {
+  constructor(scope: Construct, id: string, props: AccessProps & { readonly namespaces: readonly string[] }) {
+    super(scope, id);
+    const { identity, resources, namespaces } = props;
+    const grant = { identity, name: identity.globalName, rules: reconcilerRules(resources) };
+    if (namespaces.length === 0) new Grant(this, 'cluster', grant);
+    for (const namespace of namespaces) new Grant(this, namespace, { ...grant, namespace });
+  }
+}
+
+/** Lets the operator hold a Lease in its own namespace. */
+export class LeaseAccess extends Grant {
+  constructor(scope: Construct, id: string, identity: Identity) {
+    const { name, namespace } = identity;
+    const rules = [allow(LEASES, ['get', 'create', 'update'])];
+    super(scope, id, { identity, name: `${name}-leader-election`, namespace, rules });
+  }
+}
+
+/** Extends the built-in roles: `admin` and `edit` write the resources, though not their status, and `view` reads. */
+export class AggregatedRoles extends Construct {
+  constructor(scope: Construct, id: string, { identity, resources }: AccessProps) {
+    super(scope, id);
+    const extend = (suffix: string, roles: readonly string[], rules: k8s.PolicyRule[]): void => {
+      const into = Object.fromEntries(roles.map((role) => [`${RBAC_GROUP}/aggregate-to-${role}`, 'true']));
+      const metadata = { name: `${identity.globalName}-${suffix}`, labels: { ...identity.labels, ...into } };
+      new k8s.KubeClusterRole(this, suffix, { metadata, rules });
+    };
+    const scalable = resources.filter(({ scale }) => scale);
+    extend(
+      'edit',
+      ['admin', 'edit'],
+      [
+        ...resources.map((kind) =>
+          allow(kind, [...READ, 'create', 'update', 'patch', 'delete', 'deletecollection']),
+        ),
+        ...scalable.map((kind) => allow(kind, ['get', 'update', 'patch'], 'scale')),
+      ],
+    );
+    extend(
+      'view',
+      ['view'],
+      [
+        ...resources.flatMap((kind) => [allow(kind, READ), allow(kind, ['get'], 'status')]),
+        ...scalable.map((kind) => allow(kind, ['get'], 'scale')),
+      ],
+    );
+  }
+}
