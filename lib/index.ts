@@ -17,3 +17,6 @@ export type { KubeObject } from './resource/objects.js';
 export { InvalidSpecError, renderChildren } from './resource/render.js';
 export { type Infer, type InferInput, s, type Schema } from './schema/builders.js';
 export { webSite } from './website/index.js';
+export { toYaml } from './resource/yaml.js';
+export { editorSchema } from './schema/editor.js';
+export { validate, type Validation, type ValidationIssue } from './schema/validate.js';
