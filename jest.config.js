@@ -6,6 +6,8 @@ const common = {
   transform: { '^.+\\.ts$': ['ts-jest', { useESM: true }] },
 };
 
+const withProgram = { ...common, globalSetup: '<rootDir>/test/support/global-setup.mjs' };
+
 export default {
   // Tests wait on conditions, so this only bounds how long a broken one can hang.
   testTimeout: 180_000,
@@ -15,7 +17,7 @@ export default {
       displayName: 'unit',
       testMatch: ['<rootDir>/{lib,operator,sandbox,scripts,bench}/**/*.test.ts'],
     },
-    { ...common, displayName: 'integration', testMatch: ['<rootDir>/test/integration/**/*.test.ts'] },
-    { ...common, displayName: 'e2e', testMatch: ['<rootDir>/test/e2e/**/*.test.ts'] },
+    { ...withProgram, displayName: 'integration', testMatch: ['<rootDir>/test/integration/**/*.test.ts'] },
+    { ...withProgram, displayName: 'e2e', testMatch: ['<rootDir>/test/e2e/**/*.test.ts'] },
   ],
 };

@@ -1,0 +1,137 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AUDIT_POLICY } from './audit.js';
+import type { KeyPair } from './certificates.js';
+import { Client, type Connection } from './client.js';
+import { eventually } from './eventually.js';
+import { kill, type Workspace } from './workspace.js';
+
+export type Component = 'etcd' | 'kube-apiserver' | 'kube-controller-manager';
+
+export interface ControlPlaneProps {
+  readonly assets: string;
+  readonly workspace: Workspace;
+  readonly admin: Connection;
+  readonly tls: KeyPair;
+  readonly etcdPorts: readonly [client: number, peer: number];
+  readonly flags?: Partial<Record<Component, readonly string[]>>;
+  readonly signal?: AbortSignal;
+}
+
+const START_TIMEOUT_MS = 150_000;
+
+/** Paths are relative to the workspace. */
+function flagsOf(component: Component, { admin, etcdPorts }: ControlPlaneProps): string[] {
+  const [etcd, peer] = etcdPorts.map((port) => `http://127.0.0.1:${port}`);
+  return {
+    etcd: [
+      '--data-dir=etcd',
+      '--unsafe-no-fsync',
+      `--listen-client-urls=${etcd}`,
+      `--advertise-client-urls=${etcd}`,
+      `--listen-peer-urls=${peer}`,
+      `--initial-advertise-peer-urls=${peer}`,
+      `--initial-cluster=default=${peer}`,
+    ],
+    'kube-apiserver': [
+      `--etcd-servers=${etcd}`,
+      '--bind-address=127.0.0.1',
+      '--advertise-address=127.0.0.1',
+      `--secure-port=${new URL(admin.server).port}`,
+      '--endpoint-reconciler-type=none',
+      '--tls-cert-file=tls.crt',
+      '--tls-private-key-file=tls.key',
+      '--client-ca-file=ca.crt',
+      '--token-auth-file=tokens.csv',
+      '--service-account-key-file=tls.key',
+      '--service-account-signing-key-file=tls.key',
+      '--service-account-issuer=https://kubernetes.default.svc',
+      '--service-cluster-ip-range=10.96.0.0/16',
+      '--authorization-mode=RBAC',
+      '--enable-admission-plugins=OwnerReferencesPermissionEnforcement',
+      '--audit-policy-file=audit-policy.json',
+      '--audit-log-path=audit.log',
+      '--audit-log-maxsize=100000',
+    ],
+    'kube-controller-manager': [
+      '--kubeconfig=kubeconfig',
+      '--secure-port=0',
+      '--leader-elect=false',
+      '--kube-api-qps=500',
+      '--kube-api-burst=1000',
+      '--service-account-private-key-file=tls.key',
+      '--root-ca-file=ca.crt',
+      '--flex-volume-plugin-dir=volume-plugins',
+    ],
+  }[component];
+}
+
+/** The three processes. Each starts again on the same port and data. */
+export class ControlPlane {
+  readonly client: Client;
+  readonly #props: ControlPlaneProps;
+  readonly #running = new Map<Component, ChildProcess>();
+
+  constructor(props: ControlPlaneProps) {
+    this.#props = props;
+    this.client = new Client(props.admin);
+    const files = {
+      'ca.crt': props.admin.ca,
+      'tls.crt': props.tls.cert,
+      'tls.key': props.tls.key,
+      'tokens.csv': `${props.admin.token},admin,admin,system:masters\n`,
+      'audit-policy.json': JSON.stringify(AUDIT_POLICY),
+      'audit.log': '',
+    };
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(props.workspace.dir, name), text);
+  }
+
+  /** Resolves once the component does its job. */
+  async start(component: Component): Promise<void> {
+    if (this.#running.has(component)) return;
+    const { assets, workspace, flags, signal } = this.#props;
+    const logFile = join(workspace.dir, `${component}.log`);
+    const log = openSync(logFile, 'a');
+    const args = [...flagsOf(component, this.#props), ...(flags?.[component] ?? [])];
+    // etcd takes every ETCD_* variable for a flag, so none of the user's is passed on.
+    const env = { ETCD_UNSUPPORTED_ARCH: process.arch };
+    const child = spawn(join(assets, component), args, {
+      cwd: workspace.dir,
+      env: process.arch === 'x64' ? {} : env,
+      detached: true,
+      stdio: ['ignore', log, log],
+    });
+    closeSync(log);
+    workspace.adopt(child);
+    this.#running.set(component, child);
+
+    const ended = new AbortController();
+    child
+      .once('error', (error) => ended.abort(error))
+      .once('exit', () => ended.abort(new Error('It exited.')));
+    ended.signal.addEventListener('abort', () => this.#running.delete(component));
+    try {
+      const either = AbortSignal.any(signal ? [signal, ended.signal] : [ended.signal]);
+      await eventually(() => this.#probe(component), { timeoutMs: START_TIMEOUT_MS, signal: either });
+    } catch (cause) {
+      signal?.throwIfAborted();
+      const tail = readFileSync(logFile, 'utf8').trimEnd().split('\n').slice(-10).join('\n');
+      throw new Error(`${component} did not start. ${(cause as Error).message}\n${tail}`, { cause });
+    }
+  }
+
+  async stop(component: Component): Promise<void> {
+    const child = this.#running.get(component);
+    if (child) await kill(child);
+  }
+
+  async #probe(component: Component): Promise<unknown> {
+    if (component === 'kube-apiserver') return this.client.request('GET', '/readyz');
+    if (component === 'kube-controller-manager') {
+      return this.client.request('GET', '/api/v1/namespaces/default/serviceaccounts/default');
+    }
+    const health = `http://127.0.0.1:${this.#props.etcdPorts[0]}/health`;
+    return (await (await fetch(health, { signal: AbortSignal.timeout(2000) })).text()).includes('"true"');
+  }
+}

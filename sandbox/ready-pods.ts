@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { kinds } from '../lib/resource/kinds.js';
+import type { Client, Json } from './client.js';
+
+// There is no scheduler either. A pod that has no node goes at once when deleted, so that needs no stand-in.
+
+interface Pod {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: { readonly name: string; readonly namespace: string; readonly uid: string };
+  readonly spec: { readonly containers: readonly { readonly name: string; readonly image: string }[] };
+  readonly status: {
+    readonly phase?: string;
+    readonly conditions?: unknown;
+    readonly containerStatuses?: unknown;
+  };
+}
+
+const RETRY_MS = 200;
+
+/** Writes the status that a kubelet would write for a healthy pod. */
+export async function markPodReady(client: Client, pod: Pod): Promise<void> {
+  const now = new Date().toISOString();
+  const conditions = ['PodScheduled', 'Initialized', 'ContainersReady', 'Ready'];
+  const running = { ready: true, started: true, restartCount: 0, state: { running: { startedAt: now } } };
+  const status = {
+    phase: 'Running',
+    startTime: now,
+    conditions: conditions.map((type) => ({ type, status: 'True', lastTransitionTime: now })),
+    containerStatuses: pod.spec.containers.map(({ name, image }) => ({ name, image, ...running })),
+  };
+  await client.patch(pod, { metadata: { uid: pod.metadata.uid }, status }, { subresource: 'status' });
+}
+
+const isUntouched = ({ status }: Pod): boolean =>
+  status.phase === 'Pending' && !status.conditions && !status.containerStatuses;
+
+/** Stands in for the kubelet until aborted. It leaves alone the pods whose status someone else has written. */
+export async function keepPodsReady(
+  client: Client,
+  wanted: (pod: Json) => boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!signal.aborted) {
+    try {
+      for await (const { type, object } of client.watch(kinds.Pod)) {
+        const pod = object as Pod;
+        if (type !== 'DELETED' && isUntouched(pod) && wanted(pod)) await markPodReady(client, pod);
+      }
+    } catch {
+      // The API server is away, or the pod is gone. A new watch starts with every pod again.
+    }
+    await sleep(RETRY_MS);
+  }
+}

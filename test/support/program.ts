@@ -1,0 +1,83 @@
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { exec, type ExecOptions } from '../../sandbox/exec.js';
+import { eventually, freePort } from '../../sandbox/index.js';
+
+/** A path in the checkout. */
+export const fromRoot = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+/** The program as the image runs it, bundled from the current source by the global set-up. */
+export const BUNDLE = process.env.OPERATOR_BUNDLE!;
+
+// A test must never fall back on the user's own cluster.
+const NO_CLUSTER = { KUBECONFIG: '/dev/null', KUBERNETES_SERVICE_HOST: undefined };
+
+/** Runs `website-operator ...args` to its end. */
+export function cli(args: string[], options: ExecOptions = {}) {
+  return exec(process.execPath, [BUNDLE, ...args], { ...options, env: { ...NO_CLUSTER, ...options.env } });
+}
+
+export interface OperatorOptions {
+  args?: string[];
+  /** Becomes KUBECONFIG. */
+  kubeconfig?: string;
+  env?: NodeJS.ProcessEnv;
+  /** Another bundle than ours. */
+  program?: string;
+}
+
+export type Operator = Awaited<ReturnType<typeof spawnOperator>>;
+
+/** Starts `website-operator run` on free ports, and does not wait for it. */
+export async function spawnOperator({ args = [], kubeconfig, env, program = BUNDLE }: OperatorOptions) {
+  const [probes, metrics] = [`127.0.0.1:${await freePort()}`, `127.0.0.1:${await freePort()}`];
+  const addresses = [`--health-probe-bind-address=${probes}`, `--metrics-bind-address=${metrics}`];
+  const child = spawn(process.execPath, [program, 'run', ...addresses, ...args], {
+    env: { ...process.env, ...NO_CLUSTER, ...(kubeconfig && { KUBECONFIG: kubeconfig }), ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding('utf8').on('data', (text) => (output += text));
+  }
+  const ended = new AbortController();
+  const exited = new Promise<number | null>((resolve) =>
+    child.once('close', (code) => {
+      ended.abort(new Error(`The operator exited with ${code}:\n${output}`));
+      resolve(code);
+    }),
+  );
+  const end = (signal: NodeJS.Signals) => (child.kill(signal), exited);
+  const probe = async (path: string) => {
+    const response = await fetch(`http://${probes}${path}`);
+    await response.text();
+    return response.status;
+  };
+
+  return {
+    child,
+    pid: child.pid!,
+    probesUrl: `http://${probes}`,
+    metricsUrl: `http://${metrics}/metrics`,
+    /** The exit code, or null if a signal ended it. */
+    exited,
+    running: () => !ended.signal.aborted,
+    /** Standard output and error so far. */
+    output: () => output,
+    /** The JSON lines of the output. */
+    logs: (): any[] => (output.match(/^\{.*\}(?=\n)/gm) ?? []).map((line) => JSON.parse(line)),
+    /** The HTTP status of /healthz or /readyz. */
+    probe,
+    metrics: async () => (await fetch(`http://${metrics}/metrics`)).text(),
+    ready: async () => {
+      await eventually(
+        async () => {
+          if ((await probe('/readyz').catch(String)) !== 200) throw new Error(`Not ready:\n${output}`);
+        },
+        { signal: ended.signal },
+      );
+    },
+    stop: () => end('SIGTERM'),
+    kill: () => end('SIGKILL'),
+  };
+}
