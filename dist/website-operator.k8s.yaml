@@ -35,22 +35,22 @@ spec:
       additionalPrinterColumns:
         - name: Ready
           type: string
-          jsonPath: .status.conditions[?(@.type=="Ready")].status
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
         - name: Replicas
           type: integer
-          jsonPath: .status.readyReplicas
+          jsonPath: ".status.readyReplicas"
         - name: URL
           type: string
-          jsonPath: .status.url
+          jsonPath: ".status.url"
         - name: Age
           type: date
-          jsonPath: .metadata.creationTimestamp
+          jsonPath: ".metadata.creationTimestamp"
       subresources:
         status: {}
         scale:
-          specReplicasPath: .spec.replicas
-          statusReplicasPath: .status.replicas
-          labelSelectorPath: .status.selector
+          specReplicasPath: ".spec.replicas"
+          statusReplicasPath: ".status.replicas"
+          labelSelectorPath: ".status.selector"
       schema:
         openAPIV3Schema:
           type: object

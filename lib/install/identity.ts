@@ -10,11 +10,6 @@ export interface Identity {
   readonly labels: StringMap;
 }
 
-export function identityOf(application: string, name: string, namespace: string): Identity {
-  return {
-    name,
-    namespace,
-    globalName: name === namespace ? name : `${namespace}:${name}`,
-    labels: { 'app.kubernetes.io/name': application, 'app.kubernetes.io/instance': name },
-  };
+export function installationLabels(application: string, instance: string): StringMap {
+  return { 'app.kubernetes.io/name': application, 'app.kubernetes.io/instance': instance };
 }

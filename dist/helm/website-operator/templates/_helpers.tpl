@@ -1,0 +1,46 @@
+{{/* A name that still suits a Service once "-metrics" is added. */}}
+{{- define "website-operator.name" -}}
+{{- $name := ternary .Release.Name (print .Release.Name "-website-operator") (contains "website-operator" .Release.Name) -}}
+{{- if .Values.fullnameOverride -}}
+{{ .Values.fullnameOverride }}
+{{- else if regexMatch "^[a-z][-a-z0-9]{0,54}$" $name -}}
+{{ $name }}
+{{- else -}}
+{{ regexReplaceAll "^[0-9]" $name "x${0}" | replace "." "-" | trunc 46 }}-{{ sha256sum $name | trunc 8 }}
+{{- end -}}
+{{- end }}
+
+{{/* For objects outside the release's namespace, where releases of the same name could meet. */}}
+{{- define "website-operator.globalName" -}}
+{{- $name := include "website-operator.name" . -}}
+{{ if ne $name .Release.Namespace }}{{ .Release.Namespace }}:{{ end }}{{ $name }}
+{{- end }}
+
+{{/* --set keeps a whole number exact. A values file does not: 1.0 has become 1 by now. */}}
+{{- define "website-operator.image" -}}
+{{- if kindIs "float64" .Values.image.tag -}}
+{{ fail "image.tag was read as a number, which may have changed it. Quote it, or use --set-string" }}
+{{- end -}}
+{{ .Values.image.repository }}{{ with toString .Values.image.tag }}:{{ . }}{{ end }}{{ with .Values.image.digest }}@{{ . }}{{ end }}
+{{- end }}
+
+{{- define "website-operator.spread" -}}
+- topologyKey: kubernetes.io/hostname
+  maxSkew: 1
+  whenUnsatisfiable: ScheduleAnyway
+  labelSelector:
+    matchLabels:
+      app.kubernetes.io/name: website-operator
+      app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+  matchLabelKeys:
+    - pod-template-hash
+- topologyKey: topology.kubernetes.io/zone
+  maxSkew: 1
+  whenUnsatisfiable: ScheduleAnyway
+  labelSelector:
+    matchLabels:
+      app.kubernetes.io/name: website-operator
+      app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+  matchLabelKeys:
+    - pod-template-hash
+{{- end }}

@@ -1,0 +1,113 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ toJson (include "website-operator.name" $) }}
+  namespace: {{ toJson $.Release.Namespace }}
+  labels:
+    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+spec:
+  replicas: {{ toJson $.Values.replicaCount }}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: website-operator
+      app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: website-operator
+        app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+      {{- if $.Values.podAnnotations }}
+      annotations: {{ toJson $.Values.podAnnotations }}
+      {{- end }}
+    spec:
+      serviceAccountName: {{ toJson (include "website-operator.name" $) }}
+      automountServiceAccountToken: true
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: operator
+          image: {{ toJson (include "website-operator.image" $) }}
+          {{- if $.Values.image.pullPolicy }}
+          imagePullPolicy: {{ toJson $.Values.image.pullPolicy }}
+          {{- end }}
+          args:
+            - run
+            - --leader-elect
+            {{- range $namespace := $.Values.watchNamespaces }}
+            - {{ toJson (print "--namespace=" $namespace) }}
+            {{- end }}
+            {{- if $.Values.shardSelector }}
+            - {{ toJson (print "--watch-label-selector=" $.Values.shardSelector) }}
+            {{- end }}
+            {{- if $.Values.logLevel }}
+            - {{ toJson (print "--log-level=" $.Values.logLevel) }}
+            {{- end }}
+          env:
+            - name: NODE_OPTIONS
+              value: --max-semi-space-size=8
+          ports:
+            - name: metrics
+              containerPort: 8080
+            - name: health
+              containerPort: 8081
+          livenessProbe:
+            httpGet:
+              path: /healthz
+              port: health
+            timeoutSeconds: 5
+            initialDelaySeconds: 10
+            periodSeconds: 20
+          readinessProbe:
+            httpGet:
+              path: /readyz
+              port: health
+            timeoutSeconds: 5
+            periodSeconds: 5
+          {{- if $.Values.resources }}
+          resources: {{ toJson $.Values.resources }}
+          {{- end }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
+          terminationMessagePolicy: FallbackToLogsOnError
+      {{- if $.Values.imagePullSecrets }}
+      imagePullSecrets: {{ toJson $.Values.imagePullSecrets }}
+      {{- end }}
+      {{- if $.Values.nodeSelector }}
+      nodeSelector: {{ toJson $.Values.nodeSelector }}
+      {{- end }}
+      {{- if $.Values.tolerations }}
+      tolerations: {{ toJson $.Values.tolerations }}
+      {{- end }}
+      {{- if $.Values.affinity }}
+      affinity: {{ toJson $.Values.affinity }}
+      {{- end }}
+      {{- if $.Values.priorityClassName }}
+      priorityClassName: {{ toJson $.Values.priorityClassName }}
+      {{- end }}
+      topologySpreadConstraints: {{ toJson ($.Values.topologySpreadConstraints | default (include "website-operator.spread" $ | fromYamlArray)) }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/name: website-operator
+  name: {{ toJson (include "website-operator.name" $) }}
+  namespace: {{ toJson $.Release.Namespace }}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+      app.kubernetes.io/name: website-operator
+  unhealthyPodEvictionPolicy: AlwaysAllow

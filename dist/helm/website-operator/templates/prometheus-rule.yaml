@@ -1,0 +1,63 @@
+{{- if $.Values.monitoring.prometheusRule.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: {{ toJson (include "website-operator.name" $) }}
+  namespace: {{ toJson $.Release.Namespace }}
+  labels:
+    {{- range $key, $value := omit (default dict $.Values.monitoring.labels) "app.kubernetes.io/name" "app.kubernetes.io/instance" }}
+    {{ toJson $key }}: {{ toJson $value }}
+    {{- end }}
+    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+spec:
+  groups:
+    - name: {{ toJson (include "website-operator.name" $) }}
+      rules:
+        - alert: OperatorHasNoLeader
+          expr: {{ toJson (print "absent(leader_election_master_status{namespace=\"" $.Release.Namespace "\",job=\"" (include "website-operator.name" $) "-metrics\"} == 1)") }}
+          for: 5m
+          labels:
+            severity: critical
+            namespace: {{ toJson $.Release.Namespace }}
+            job: {{ toJson (print (include "website-operator.name" $) "-metrics") }}
+          annotations:
+            summary: No replica of the operator is leading, so changes and repairs wait.
+        - alert: OperatorRequestsFailing
+          expr: {{ toJson (print "sum(rate(rest_client_requests_total{namespace=\"" $.Release.Namespace "\",job=\"" (include "website-operator.name" $) "-metrics\",code=~\"401|403|5..|<error>\"}[10m])) / sum(rate(rest_client_requests_total{namespace=\"" $.Release.Namespace "\",job=\"" (include "website-operator.name" $) "-metrics\"}[10m])) > 0.1") }}
+          for: 15m
+          labels:
+            severity: warning
+            namespace: {{ toJson $.Release.Namespace }}
+            job: {{ toJson (print (include "website-operator.name" $) "-metrics") }}
+          annotations:
+            summary: "{{ "{{" }} $value | humanizePercentage }} of the operator's API requests are refused or unanswered."
+        - alert: OperatorReconcilesFailing
+          expr: {{ toJson (print "sum by (controller) (rate(controller_runtime_reconcile_errors_total{namespace=\"" $.Release.Namespace "\",job=\"" (include "website-operator.name" $) "-metrics\"}[10m])) / sum by (controller) (rate(controller_runtime_reconcile_total{namespace=\"" $.Release.Namespace "\",job=\"" (include "website-operator.name" $) "-metrics\"}[10m])) > 0.5") }}
+          for: 15m
+          labels:
+            severity: warning
+            namespace: {{ toJson $.Release.Namespace }}
+            job: {{ toJson (print (include "website-operator.name" $) "-metrics") }}
+          annotations:
+            summary: "{{ "{{" }} $value | humanizePercentage }} of the {{ "{{" }} $labels.controller }} reconciles fail."
+        - alert: OperatorQueueNotDraining
+          expr: {{ toJson (print "max by (name) (workqueue_depth{namespace=\"" $.Release.Namespace "\",job=\"" (include "website-operator.name" $) "-metrics\"}) > 0") }}
+          for: 15m
+          labels:
+            severity: warning
+            namespace: {{ toJson $.Release.Namespace }}
+            job: {{ toJson (print (include "website-operator.name" $) "-metrics") }}
+          annotations:
+            summary: The {{ "{{" }} $labels.name }} queue has not been empty for 15 minutes.
+        - alert: OperatorInstancesStalled
+          expr: {{ toJson (print "max by (controller) (operator_instances{namespace=\"" $.Release.Namespace "\",job=\"" (include "website-operator.name" $) "-metrics\",state=\"stalled\"}) > 0") }}
+          for: 30m
+          labels:
+            severity: info
+            namespace: {{ toJson $.Release.Namespace }}
+            job: {{ toJson (print (include "website-operator.name" $) "-metrics") }}
+          annotations:
+            summary: "{{ "{{" }} $value }} {{ "{{" }} $labels.controller }} objects are stalled. Their Ready condition says why."
+{{- end }}

@@ -1,0 +1,55 @@
+image:
+  # Where you pushed the image, without the tag.
+  repository: website-operator
+  # Quote a tag that looks like a number.
+  tag: "0.1.0"
+  # Pins the image, as in sha256:...
+  digest: ""
+  # Empty lets Kubernetes choose by the tag.
+  pullPolicy: ""
+# As in a pod: [{name: ...}].
+imagePullSecrets: []
+# One leads, and the others stand by.
+replicaCount: 2
+# As in a container. Node's heap follows the memory limit.
+resources:
+  requests:
+    cpu: 50m
+    memory: 128Mi
+  limits:
+    memory: 512Mi
+# As in a pod.
+nodeSelector: {}
+# As in a pod.
+tolerations: []
+# As in a pod.
+affinity: {}
+# Empty gives a soft spread over nodes and zones.
+topologySpreadConstraints: []
+# As in a pod.
+priorityClassName: ""
+# Added to the operator's pods.
+podAnnotations: {}
+# Empty gives info.
+logLevel: ""
+# Confines the operator to these, with a Role in each. Empty is the whole cluster.
+watchNamespaces: []
+# The share of this release, such as "example.com/shard=a" or "!example.com/shard".
+shardSelector: ""
+crds:
+  # Installs and upgrades the CRD, and never deletes it. On in one release only.
+  enabled: true
+aggregatedRoles:
+  # Extends the cluster's admin, edit and view roles to the custom resource.
+  enabled: true
+monitoring:
+  serviceMonitor:
+    # Has the Prometheus Operator scrape the metrics.
+    enabled: false
+  prometheusRule:
+    # Adds alerts. They need the ServiceMonitor.
+    enabled: false
+  # Added to both, for a Prometheus that selects them by label.
+  labels: {}
+# Replaces the name that is derived from the release.
+fullnameOverride: ""

@@ -1,0 +1,36 @@
+import { defaultSpread } from '../deployment.js';
+import type { Identity } from '../identity.js';
+import { toTemplate } from './template.js';
+
+/** The named templates of a chart: what has to be computed from the release and its values. */
+export function helpers(chart: string, identity: Identity): string {
+  return `{{/* A name that still suits a Service once "-metrics" is added. */}}
+{{- define "${chart}.name" -}}
+{{- $name := ternary .Release.Name (print .Release.Name "-${chart}") (contains "${chart}" .Release.Name) -}}
+{{- if .Values.fullnameOverride -}}
+{{ .Values.fullnameOverride }}
+{{- else if regexMatch "^[a-z][-a-z0-9]{0,54}$" $name -}}
+{{ $name }}
+{{- else -}}
+{{ regexReplaceAll "^[0-9]" $name "x\${0}" | replace "." "-" | trunc 46 }}-{{ sha256sum $name | trunc 8 }}
+{{- end -}}
+{{- end }}
+
+{{/* For objects outside the release's namespace, where releases of the same name could meet. */}}
+{{- define "${chart}.globalName" -}}
+{{- $name := include "${chart}.name" . -}}
+{{ if ne $name .Release.Namespace }}{{ .Release.Namespace }}:{{ end }}{{ $name }}
+{{- end }}
+
+{{/* --set keeps a whole number exact. A values file does not: 1.0 has become 1 by now. */}}
+{{- define "${chart}.image" -}}
+{{- if kindIs "float64" .Values.image.tag -}}
+{{ fail "image.tag was read as a number, which may have changed it. Quote it, or use --set-string" }}
+{{- end -}}
+{{ .Values.image.repository }}{{ with toString .Values.image.tag }}:{{ . }}{{ end }}{{ with .Values.image.digest }}@{{ . }}{{ end }}
+{{- end }}
+
+{{- define "${chart}.spread" -}}
+${toTemplate([defaultSpread(identity)])}{{- end }}
+`;
+}

@@ -1,0 +1,42 @@
+import { ServiceAccount } from 'cdk8s-plus-28';
+import { Construct } from 'constructs';
+import type { ResourceDefinition } from '../resource/define.js';
+import { Crds } from './crd.js';
+import { type DeploymentOptions, OperatorDeployment } from './deployment.js';
+import type { Identity } from './identity.js';
+import { Alerts, MetricsScraping, type MonitoringOptions } from './monitoring.js';
+import { AggregatedRoles, LeaseAccess, ReconcilerAccess } from './rbac.js';
+
+export interface InstallationOptions extends DeploymentOptions {
+  /** What the operator reconciles. */
+  readonly resources: readonly ResourceDefinition[];
+  /** Turn it off in all but one of several installations. @default true */
+  readonly crds?: boolean;
+  /** Whether the built-in `admin`, `edit` and `view` roles cover the resources. @default true */
+  readonly aggregatedRoles?: boolean;
+  /** Objects for the Prometheus Operator. @default none */
+  readonly monitoring?: MonitoringOptions;
+}
+
+/** The objects of one operator, in an order that `kubectl apply` accepts. Each child is one Helm template. */
+export class Installation extends Construct {
+  constructor(scope: Construct, id: string, identity: Identity, options: InstallationOptions) {
+    super(scope, id);
+    const { resources, crds = true, aggregatedRoles = true, monitoring } = options;
+    const { name, namespace, labels } = identity;
+    const namespaces = [...new Set(options.watchNamespaces)];
+
+    if (crds) new Crds(this, 'crds', resources);
+    if (aggregatedRoles) new AggregatedRoles(this, 'aggregated-roles', { identity, resources });
+    new ServiceAccount(this, 'service-account', { metadata: { name, namespace, labels } });
+    new ReconcilerAccess(this, namespaces.length > 0 ? 'roles' : 'cluster-role', {
+      identity,
+      resources,
+      namespaces,
+    });
+    new LeaseAccess(this, 'leader-election', identity);
+    new OperatorDeployment(this, 'deployment', identity, { ...options, watchNamespaces: namespaces });
+    if (monitoring?.serviceMonitor) new MetricsScraping(this, 'service-monitor', identity, monitoring.labels);
+    if (monitoring?.prometheusRule) new Alerts(this, 'prometheus-rule', identity, monitoring.labels);
+  }
+}
