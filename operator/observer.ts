@@ -1,0 +1,30 @@
+import type { Problem } from '../lib/resource/health.js';
+import type { KubeObject } from '../lib/resource/objects.js';
+
+/** One child that a pass changed. `updated` follows an edit of the instance, and `repaired` an edit of the child. */
+export interface Change {
+  readonly action: 'created' | 'adopted' | 'updated' | 'repaired' | 'pruned';
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface PassReport {
+  /** Absent when the instance was gone by the time its turn came. */
+  readonly instance?: KubeObject;
+  /** In controller-runtime's words. `requeue` means that the pass lost a race and will be repeated. */
+  readonly result: 'success' | 'error' | 'requeue' | 'requeue_after';
+  readonly waitedMs: number;
+  readonly tookMs: number;
+  readonly changes: readonly Change[];
+  /** Set only by the pass that made the instance Stalled, or changed the reason. */
+  readonly stalled?: Problem;
+}
+
+/** Hears what a controller does, for metrics and events. It must neither throw nor wait. */
+export interface Observer {
+  /** A key entered the queue. */
+  queued(): void;
+  /** A key was scheduled again after a failure. */
+  retried(): void;
+  passed(report: PassReport): void;
+}

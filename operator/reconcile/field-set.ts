@@ -1,0 +1,54 @@
+import { isRecord } from '../../lib/resource/json.js';
+import type { FieldSet } from '../../lib/resource/objects.js';
+
+/** The steps from an object's root to one field, in FieldsV1 notation: `f:spec`, `k:{"name":"web"}` and so on. */
+export type FieldPath = readonly string[];
+
+/** Marks a field that is in the set and also has fields below it. */
+const SELF = '.';
+
+export function pathsOf(fields: FieldSet = {}, above: FieldPath = []): FieldPath[] {
+  return Object.entries(fields).flatMap(([step, below]) => {
+    if (step === SELF) return [above];
+    const path = [...above, step];
+    return Object.keys(below).length === 0 ? [path] : pathsOf(below, path);
+  });
+}
+
+export function fieldSetOf(paths: readonly FieldPath[]): FieldSet {
+  interface Node {
+    [step: string]: Node;
+  }
+  const root: Node = {};
+  for (const path of paths) [...path, SELF].reduce((node, step) => (node[step] ??= {}), root);
+  return root;
+}
+
+export function hasField(fields: FieldSet | undefined, names: readonly string[]): boolean {
+  return names.reduce((at, name) => at?.[`f:${name}`], fields) !== undefined;
+}
+
+export function withoutField(fields: FieldSet, [name, ...rest]: readonly string[]): FieldSet {
+  const { [`f:${name}`]: below, ...others } = fields;
+  if (!below || rest.length === 0) return others;
+  return { ...fields, [`f:${name}`]: withoutField(below, rest) };
+}
+
+/** The parts of `value` that `fields` names, with their paths. It is for comparing, not for reading. */
+export function project(value: unknown, fields: FieldSet): unknown {
+  const steps = Object.entries(fields);
+  if (steps.length === 0 || value === undefined) return value;
+  return steps.map(([step, below]) => (step === SELF ? step : [step, project(follow(value, step), below)]));
+}
+
+function follow(value: unknown, step: string): unknown {
+  const selector = step.slice(2);
+  if (step.startsWith('f:')) return isRecord(value) ? value[selector] : undefined;
+  if (!Array.isArray(value)) return undefined;
+  if (step.startsWith('i:')) return value[Number(selector)];
+  const wanted: unknown = JSON.parse(selector);
+  if (step.startsWith('v:') || !isRecord(wanted)) return value.find((item) => item === wanted);
+  return value.find(
+    (item) => isRecord(item) && Object.keys(wanted).every((key) => item[key] === wanted[key]),
+  );
+}

@@ -1,0 +1,34 @@
+import type { OwnedKind } from '../../lib/resource/define.js';
+import { digest, valueAt } from '../../lib/resource/json.js';
+import type { KubeObject } from '../../lib/resource/objects.js';
+import { hasField, project, withoutField } from './field-set.js';
+
+/** A child as the cache holds it: trimmed, with a summary in place of its bulky managedFields. */
+export interface LiveChild extends KubeObject {
+  readonly ours: {
+    /** Changes exactly when a field that we applied is edited, removed or taken. Hand-over fields are left out. */
+    readonly digest: string;
+    /** For each of the kind's hand-over fields: its value while we still own it, and null after. */
+    readonly held: readonly unknown[];
+    /** `none`: our manager has never applied this object. `split`: it also has an entry from a plain patch. */
+    readonly entry: 'whole' | 'split' | 'none';
+  };
+}
+
+export function toLiveChild(live: KubeObject, kind: OwnedKind, manager: string): LiveChild {
+  const { managedFields = [], ...metadata } = live.metadata;
+  const entries = managedFields.filter((entry) => entry.manager === manager && !entry.subresource);
+  const applied = entries.find(({ operation }) => operation === 'Apply')?.fieldsV1;
+  const paths = (kind.handOver ?? []).map(({ path }) => path);
+  return {
+    ...(kind.trim?.(live) ?? live),
+    apiVersion: kind.apiVersion,
+    kind: kind.kind,
+    metadata,
+    ours: {
+      digest: applied ? digest([metadata.uid, project(live, paths.reduce(withoutField, applied))]) : '',
+      held: paths.map((path) => (hasField(applied, path) ? valueAt(live, path) : null)),
+      entry: applied ? (entries.length > 1 ? 'split' : 'whole') : 'none',
+    },
+  };
+}

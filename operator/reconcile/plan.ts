@@ -1,0 +1,112 @@
+import type { ResourceDefinition } from '../../lib/resource/define.js';
+import type { Problem } from '../../lib/resource/health.js';
+import { digest, valueAt, withValueAt } from '../../lib/resource/json.js';
+import type { Receipt } from '../../lib/resource/object-schema.js';
+import { controllerOf, type KubeObject } from '../../lib/resource/objects.js';
+import type { RenderedChild } from '../../lib/resource/render.js';
+import type { Parent } from '../cache/caches.js';
+import type { Change } from '../observer.js';
+import type { LiveChild } from './live-child.js';
+import { ownershipOf } from './ownership.js';
+
+/** What to do about one rendered child. */
+export type Step =
+  | { readonly do: 'nothing'; readonly live: LiveChild; readonly receipt: Receipt }
+  | { readonly do: 'create'; readonly action: Change['action'] }
+  | {
+      readonly do: 'apply';
+      readonly action: Change['action'];
+      readonly live: LiveChild;
+      readonly drifted: boolean;
+    }
+  /** The name is taken, by a stranger's object or by one that is on its way out. */
+  | { readonly do: 'wait'; readonly problem: Problem }
+  /** The definition forbids this change, and with it every other write of the pass. */
+  | { readonly do: 'refuse'; readonly problem: Problem };
+
+export interface PlanInput {
+  readonly definition: ResourceDefinition;
+  readonly parent: Parent;
+  readonly child: RenderedChild;
+  readonly live: LiveChild | undefined;
+  /** From the last apply, if there was one. */
+  readonly receipt: Receipt | undefined;
+}
+
+/**
+ * Never compares the render with the live object: defaults, normalised quantities and webhooks make them differ
+ * for ever. It compares the render with the last render, and the live object with the server's last answer.
+ */
+export function planChild({ definition, parent, child, live, receipt }: PlanInput): Step {
+  const sameRender = receipt?.rendered === digest(child.manifest);
+  const action = sameRender ? 'repaired' : 'updated';
+  if (!live) return { do: 'create', action: receipt ? action : 'created' };
+
+  const ownership = ownershipOf(definition, parent, live);
+  if (ownership === 'foreign') return { do: 'wait', problem: nameConflict(definition, live) };
+  if (live.metadata.deletionTimestamp) {
+    const message = `${live.kind} ${live.metadata.name} is being deleted, and will be created again once it is gone`;
+    return { do: 'wait', problem: { reason: 'ChildTerminating', message } };
+  }
+  const problem = child.kind.refuses?.(child.manifest, live);
+  if (problem) return { do: 'refuse', problem };
+  if (ownership !== 'ours') return { do: 'apply', action: 'adopted', live, drifted: true };
+
+  const drifted = receipt?.applied !== appliedDigest(child, live) || live.ours.entry !== 'whole';
+  if (receipt && sameRender && !drifted) return { do: 'nothing', live, receipt };
+  return { do: 'apply', action, live, drifted };
+}
+
+export function receiptFor(child: RenderedChild, applied: LiveChild): Receipt {
+  const { apiVersion, kind, metadata } = child.manifest;
+  return {
+    apiVersion,
+    kind,
+    name: metadata.name,
+    rendered: digest(child.manifest),
+    applied: appliedDigest(child, applied),
+  };
+}
+
+/** The manifest as it is sent: owned by the instance, and holding on to fields that are being handed over. */
+export function manifestToApply(
+  parent: Parent,
+  child: RenderedChild,
+  live: LiveChild | undefined,
+): KubeObject {
+  const { apiVersion, kind, metadata } = parent;
+  // No blockOwnerDeletion: nothing of ours may hold up a deletion.
+  const owner = { apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true };
+  let manifest = child.manifest;
+  if (metadata.uid) manifest = withValueAt(manifest, ['metadata', 'ownerReferences'], [owner]);
+  for (const [index, handOver] of (child.kind.handOver ?? []).entries()) {
+    const held = live?.ours.held[index];
+    if (held === null || valueAt(manifest, handOver.path) !== undefined) continue;
+    manifest = withValueAt(manifest, handOver.path, handOver.value(parent, held));
+  }
+  return manifest;
+}
+
+/** A hand-over field counts only while the render sets it. Otherwise whoever changes it does so by right. */
+function appliedDigest({ kind, manifest }: RenderedChild, { ours }: LiveChild): string {
+  const insisted = ours.held.filter(
+    (_, at) => valueAt(manifest, kind.handOver?.[at]?.path ?? []) !== undefined,
+  );
+  return insisted.length === 0 ? ours.digest : digest([ours.digest, insisted]);
+}
+
+function nameConflict(
+  { kind, adoptAnnotation, instanceLabel }: ResourceDefinition,
+  live: KubeObject,
+): Problem {
+  const owner = controllerOf(live) ?? live.metadata.ownerReferences?.[0];
+  const adoptable = !owner && live.metadata.labels?.[instanceLabel] === undefined;
+  const whose = owner ? `belongs to ${owner.kind} ${owner.name}` : `does not belong to this ${kind}`;
+  const advice = adoptable
+    ? `Delete it, use another name, or annotate the ${kind} ${adoptAnnotation}=true to take it over.`
+    : 'Delete it, or use another name.';
+  return {
+    reason: 'NameConflict',
+    message: `${live.kind} ${live.metadata.name} already exists and ${whose}. ${advice}`,
+  };
+}

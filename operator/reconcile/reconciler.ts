@@ -1,0 +1,166 @@
+import type { ResourceDefinition } from '../../lib/resource/define.js';
+import {
+  conditionOf,
+  failed,
+  type Health,
+  type Problem,
+  progressing,
+  READY,
+  worstOf,
+} from '../../lib/resource/health.js';
+import { labelValue } from '../../lib/resource/names.js';
+import type { CommonStatus } from '../../lib/resource/object-schema.js';
+import { type KubeObject, sameKind } from '../../lib/resource/objects.js';
+import { InvalidSpecError, type RenderedChild, renderGraph } from '../../lib/resource/render.js';
+import type { Caches, Parent } from '../cache/caches.js';
+import { keyOf } from '../cache/store.js';
+import { messageOf } from '../errors.js';
+import type { Api } from '../kube/api.js';
+import { hasCode } from '../kube/errors.js';
+import type { Change } from '../observer.js';
+import { Children } from './children.js';
+import { type Failure, isStale, LostRace } from './failures.js';
+import { ownershipOf } from './ownership.js';
+import { patchRequest } from './requests.js';
+import { type Outcome, statusChange, statusFor } from './status.js';
+import { Warnings } from './warnings.js';
+
+/** How often a stalled instance looks whether a name has come free or a kind has been installed. */
+const POLL_MS = 10_000;
+/** How long news of a rollout's progress is collected before it is written. */
+const COALESCE_MS = 3000;
+
+export interface Result {
+  readonly changes: readonly Change[];
+  /** Set when the pass should be repeated after a backoff. A `LostRace` is nobody's fault. */
+  readonly error?: unknown;
+  /** Infinity when only a change calls for another pass. */
+  readonly againInMs: number;
+  readonly stalled?: Problem;
+}
+
+/** One pass: render the instance, make its children match, and say in its status how they are doing. */
+export class Reconciler {
+  readonly #warnings: Warnings;
+  /** Keyed by the cached instance, so an entry goes with the next write to it. */
+  readonly #progressDue = new WeakMap<Parent, number>();
+
+  constructor(
+    private readonly api: Api,
+    private readonly definition: ResourceDefinition,
+    private readonly caches: Caches,
+  ) {
+    this.#warnings = new Warnings(api, definition);
+  }
+
+  async reconcile(parent: Parent): Promise<Result> {
+    const children = new Children(this.api, this.definition, this.caches, parent);
+    const { changes, failures } = children;
+    try {
+      const { againInMs, ...outcome } = await this.#converge(parent, children);
+      const status = statusFor(
+        this.definition,
+        parent,
+        { ...outcome, inventory: children.inventory },
+        new Date(),
+      );
+      const writeInMs = await this.#report(parent, status);
+      const retried = failures.find(({ retry }) => retry === 'backoff')?.health;
+      return {
+        changes,
+        error: retried && retried.state !== 'ready' ? new Error(retried.message) : undefined,
+        againInMs: Math.min(
+          againInMs,
+          writeInMs,
+          failures.some(({ retry }) => retry === 'poll') ? POLL_MS : Infinity,
+        ),
+        stalled: newlyStalled(parent, outcome),
+      };
+    } catch (error) {
+      return { changes, error, againInMs: Infinity };
+    }
+  }
+
+  async #converge(
+    parent: Parent,
+    children: Children,
+  ): Promise<Omit<Outcome, 'inventory'> & { againInMs: number }> {
+    const { definition } = this;
+    const suspended = definition.suspended?.(parent) ?? false;
+    const rendered = tryRender(definition, parent);
+    if (!Array.isArray(rendered)) {
+      const labelled = children.labelled().map(({ live }) => live);
+      const ours = labelled.filter((live) => ownershipOf(definition, parent, live) === 'ours');
+      return { health: rendered.health, suspended, children: ours, againInMs: Infinity };
+    }
+
+    if (!suspended) await children.converge(rendered);
+    const obstacles = children.failures.map(({ health }) => health);
+    if (suspended && !children.match(rendered))
+      obstacles.push(progressing('Suspended', 'The children differ from the spec'));
+    const live = children.live(rendered);
+    const verdict = obstacles.length > 0 ? { health: worstOf(obstacles) } : await this.#examine(parent, live);
+    return { againInMs: Infinity, ...verdict, suspended, children: live };
+  }
+
+  async #examine(
+    parent: Parent,
+    children: readonly KubeObject[],
+  ): Promise<{ health: Health; againInMs?: number }> {
+    const { definition } = this;
+    const health = worstOf(
+      children.map((live) => definition.owns.find((kind) => sameKind(kind, live))?.health?.(live) ?? READY),
+    );
+    if (health.state === 'ready' || !definition.diagnose) return { health };
+    const { namespace, name } = parent.metadata;
+    const objects = this.caches.observed.flatMap(({ store }) =>
+      store.ofInstance(namespace, labelValue(name)),
+    );
+    const { observed, againInMs } = await this.#warnings.observe(objects);
+    return {
+      health: definition.diagnose({ instance: parent, children, observed, health }) ?? health,
+      againInMs,
+    };
+  }
+
+  /** Writes the status if it is due. Otherwise returns how long until it is. */
+  async #report(parent: Parent, status: CommonStatus): Promise<number> {
+    const change = statusChange(parent.status, status);
+    if (change === 'progress') {
+      const due = this.#progressDue.get(parent) ?? performance.now() + COALESCE_MS;
+      this.#progressDue.set(parent, due);
+      if (due > performance.now()) return due - performance.now();
+    }
+    if (change === 'none') return Infinity;
+    const request = patchRequest(this.definition, parent, { status }, this.definition.manager);
+    try {
+      await this.caches.parents.store.write(keyOf(parent), () =>
+        this.api.request({ ...request, subresource: 'status' }),
+      );
+    } catch (error) {
+      throw isStale(error) || hasCode(error, 404) ? new LostRace('status', { cause: error }) : error;
+    }
+    return Infinity;
+  }
+}
+
+function tryRender(
+  definition: ResourceDefinition,
+  parent: Parent,
+): RenderedChild[] | Pick<Failure, 'health'> {
+  try {
+    return renderGraph(definition, parent);
+  } catch (error) {
+    return {
+      health: failed(error instanceof InvalidSpecError ? 'InvalidSpec' : 'RenderFailed', messageOf(error)),
+    };
+  }
+}
+
+function newlyStalled(
+  parent: Parent,
+  { health, suspended }: Pick<Outcome, 'health' | 'suspended'>,
+): Problem | undefined {
+  if (suspended || health.state !== 'failed') return undefined;
+  return conditionOf(parent, 'Stalled')?.reason === health.reason ? undefined : health;
+}

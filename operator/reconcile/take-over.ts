@@ -1,0 +1,36 @@
+import type { ManagedFieldsEntry } from '../../lib/resource/objects.js';
+import { type FieldPath, fieldSetOf, pathsOf } from './field-set.js';
+
+/**
+ * The managedFields that make us the only owner of what we apply. Apply removes a field only when its last owner
+ * drops it, so without this whatever an earlier manager also wrote would stay for ever.
+ *
+ * `entries` come from a dry run of our apply. With `fromOthers`, each manager that shares a field with us is taken
+ * for the object's earlier author and hands over everything but the labels and annotations that we do not set.
+ */
+export function takeOver(
+  entries: readonly ManagedFieldsEntry[],
+  manager: string,
+  fromOthers: boolean,
+): ManagedFieldsEntry[] {
+  const ourEntry = entries.find(
+    (entry) => entry.manager === manager && entry.operation === 'Apply' && !entry.subresource,
+  );
+  const ours = pathsOf(ourEntry?.fieldsV1);
+  const applied = new Set(ours.map((path) => JSON.stringify(path)));
+  const isApplied = (path: FieldPath): boolean => applied.has(JSON.stringify(path));
+
+  const others = entries.flatMap((entry) => {
+    if (entry === ourEntry) return [];
+    const theirs = pathsOf(entry.fieldsV1);
+    const author = entry.manager === manager || (fromOthers && theirs.some(isApplied));
+    if (!author || entry.subresource) return [entry];
+    const stays = (path: FieldPath): boolean =>
+      entry.manager !== manager &&
+      !isApplied(path) &&
+      (path.includes('f:metadata') || path[0] === 'f:status');
+    ours.push(...theirs.filter((path) => !stays(path)));
+    return theirs.some(stays) ? [{ ...entry, fieldsV1: fieldSetOf(theirs.filter(stays)) }] : [];
+  });
+  return [{ ...ourEntry, fieldsV1: fieldSetOf(ours) }, ...others];
+}
