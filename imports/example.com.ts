@@ -69,6 +69,8 @@ export interface WebSiteProps {
   readonly metadata?: ApiObjectMetadata;
 
   /**
+   * The site that you want.
+   *
    * @schema WebSite#spec
    */
   readonly spec: WebSiteSpec;
@@ -90,6 +92,8 @@ export function toJson_WebSiteProps(obj: WebSiteProps | undefined): Record<strin
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
 
 /**
+ * The site that you want.
+ *
  * @schema WebSiteSpec
  */
 export interface WebSiteSpec {
@@ -101,11 +105,165 @@ export interface WebSiteSpec {
   readonly image: string;
 
   /**
-   * How many pods.
+   * How many pods serve the site.
    *
    * @schema WebSiteSpec#replicas
    */
   readonly replicas?: number;
+
+  /**
+   * The container's port. The Service stays on 80.
+   *
+   * @schema WebSiteSpec#port
+   */
+  readonly port?: number;
+
+  /**
+   * Replaces the image's entry point, as in a pod.
+   *
+   * @schema WebSiteSpec#command
+   */
+  readonly command?: string[];
+
+  /**
+   * Replaces the image's arguments, as in a pod.
+   *
+   * @schema WebSiteSpec#args
+   */
+  readonly args?: string[];
+
+  /**
+   * Environment variables, as in a pod.
+   *
+   * @schema WebSiteSpec#env
+   */
+  readonly env?: WebSiteSpecEnv[];
+
+  /**
+   * ConfigMaps and Secrets whose keys become environment variables, as in a pod.
+   *
+   * @schema WebSiteSpec#envFrom
+   */
+  readonly envFrom?: WebSiteSpecEnvFrom[];
+
+  /**
+   * As in a pod. There is no default, so that the namespace's LimitRange applies.
+   *
+   * @schema WebSiteSpec#resources
+   */
+  readonly resources?: WebSiteSpecResources;
+
+  /**
+   * When to pull the image, as in a pod.
+   *
+   * @schema WebSiteSpec#imagePullPolicy
+   */
+  readonly imagePullPolicy?: WebSiteSpecImagePullPolicy;
+
+  /**
+   * Secrets with registry credentials, as in a pod.
+   *
+   * @schema WebSiteSpec#imagePullSecrets
+   */
+  readonly imagePullSecrets?: WebSiteSpecImagePullSecrets[];
+
+  /**
+   * The pods' ServiceAccount. Without it, they get no API token.
+   *
+   * @schema WebSiteSpec#serviceAccountName
+   */
+  readonly serviceAccountName?: string;
+
+  /**
+   * Labels that a node must have, as in a pod.
+   *
+   * @schema WebSiteSpec#nodeSelector
+   */
+  readonly nodeSelector?: { [key: string]: string };
+
+  /**
+   * The taints that the pods tolerate, as in a pod.
+   *
+   * @schema WebSiteSpec#tolerations
+   */
+  readonly tolerations?: WebSiteSpecTolerations[];
+
+  /**
+   * Existing objects of the site's namespace, as folders.
+   *
+   * @schema WebSiteSpec#mounts
+   */
+  readonly mounts?: WebSiteSpecMounts[];
+
+  /**
+   * Added to the pods. They cannot override a selector label.
+   *
+   * @schema WebSiteSpec#podLabels
+   */
+  readonly podLabels?: { [key: string]: string };
+
+  /**
+   * Added to the pods. A change rolls them.
+   *
+   * @schema WebSiteSpec#podAnnotations
+   */
+  readonly podAnnotations?: { [key: string]: string };
+
+  /**
+   * HTTP readiness, liveness and start-up probes. Without it, readiness is a TCP check on the port.
+   *
+   * @schema WebSiteSpec#healthCheck
+   */
+  readonly healthCheck?: WebSiteSpecHealthCheck;
+
+  /**
+   * How long a stopping pod keeps serving. Its grace period is 30 s longer.
+   *
+   * @schema WebSiteSpec#drainSeconds
+   */
+  readonly drainSeconds?: number;
+
+  /**
+   * What the container may do. The default is the Baseline profile.
+   *
+   * @schema WebSiteSpec#security
+   */
+  readonly security?: WebSiteSpecSecurity;
+
+  /**
+   * Static files, inline or from a ConfigMap.
+   *
+   * @schema WebSiteSpec#content
+   */
+  readonly content?: WebSiteSpecContent;
+
+  /**
+   * Makes the site reachable from outside the cluster, by an Ingress or an HTTPRoute.
+   *
+   * @schema WebSiteSpec#expose
+   */
+  readonly expose?: WebSiteSpecExpose;
+
+  /**
+   * Scales by CPU use, and replicas has no effect meanwhile. The CPU request is 100m if the site names no CPU request or limit.
+   *
+   * @schema WebSiteSpec#autoscaling
+   */
+  readonly autoscaling?: WebSiteSpecAutoscaling;
+
+  /**
+   * Lets only these peers reach the site's port.
+   *
+   * @schema WebSiteSpec#networkPolicy
+   */
+  readonly networkPolicy?: WebSiteSpecNetworkPolicy;
+
+  /**
+   * While true, the operator leaves the children alone.
+   *
+   * @schema WebSiteSpec#suspend
+   */
+  readonly suspend?: boolean;
 }
 
 /**
@@ -117,9 +275,1341 @@ export function toJson_WebSiteSpec(obj: WebSiteSpec | undefined): Record<string,
   const result = {
     'image': obj.image,
     'replicas': obj.replicas,
+    'port': obj.port,
+    'command': obj.command?.map(y => y),
+    'args': obj.args?.map(y => y),
+    'env': obj.env?.map(y => toJson_WebSiteSpecEnv(y)),
+    'envFrom': obj.envFrom?.map(y => toJson_WebSiteSpecEnvFrom(y)),
+    'resources': toJson_WebSiteSpecResources(obj.resources),
+    'imagePullPolicy': obj.imagePullPolicy,
+    'imagePullSecrets': obj.imagePullSecrets?.map(y => toJson_WebSiteSpecImagePullSecrets(y)),
+    'serviceAccountName': obj.serviceAccountName,
+    'nodeSelector': ((obj.nodeSelector) === undefined) ? undefined : (Object.entries(obj.nodeSelector).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {})),
+    'tolerations': obj.tolerations?.map(y => toJson_WebSiteSpecTolerations(y)),
+    'mounts': obj.mounts?.map(y => toJson_WebSiteSpecMounts(y)),
+    'podLabels': ((obj.podLabels) === undefined) ? undefined : (Object.entries(obj.podLabels).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {})),
+    'podAnnotations': ((obj.podAnnotations) === undefined) ? undefined : (Object.entries(obj.podAnnotations).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {})),
+    'healthCheck': toJson_WebSiteSpecHealthCheck(obj.healthCheck),
+    'drainSeconds': obj.drainSeconds,
+    'security': toJson_WebSiteSpecSecurity(obj.security),
+    'content': toJson_WebSiteSpecContent(obj.content),
+    'expose': toJson_WebSiteSpecExpose(obj.expose),
+    'autoscaling': toJson_WebSiteSpecAutoscaling(obj.autoscaling),
+    'networkPolicy': toJson_WebSiteSpecNetworkPolicy(obj.networkPolicy),
+    'suspend': obj.suspend,
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
 }
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * One variable.
+ *
+ * @schema WebSiteSpecEnv
+ */
+export interface WebSiteSpecEnv {
+  /**
+   * The variable's name.
+   *
+   * @schema WebSiteSpecEnv#name
+   */
+  readonly name: string;
+
+  /**
+   * The value. $(NAME) stands for an earlier variable.
+   *
+   * @schema WebSiteSpecEnv#value
+   */
+  readonly value?: string;
+
+  /**
+   * Where the value comes from.
+   *
+   * @schema WebSiteSpecEnv#valueFrom
+   */
+  readonly valueFrom?: WebSiteSpecEnvValueFrom;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecEnv' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecEnv(obj: WebSiteSpecEnv | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'name': obj.name,
+    'value': obj.value,
+    'valueFrom': toJson_WebSiteSpecEnvValueFrom(obj.valueFrom),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * One source.
+ *
+ * @schema WebSiteSpecEnvFrom
+ */
+export interface WebSiteSpecEnvFrom {
+  /**
+   * Put before each name.
+   *
+   * @schema WebSiteSpecEnvFrom#prefix
+   */
+  readonly prefix?: string;
+
+  /**
+   * Every key of a ConfigMap in the site's namespace.
+   *
+   * @schema WebSiteSpecEnvFrom#configMapRef
+   */
+  readonly configMapRef?: WebSiteSpecEnvFromConfigMapRef;
+
+  /**
+   * Every key of a Secret in the site's namespace.
+   *
+   * @schema WebSiteSpecEnvFrom#secretRef
+   */
+  readonly secretRef?: WebSiteSpecEnvFromSecretRef;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecEnvFrom' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecEnvFrom(obj: WebSiteSpecEnvFrom | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'prefix': obj.prefix,
+    'configMapRef': toJson_WebSiteSpecEnvFromConfigMapRef(obj.configMapRef),
+    'secretRef': toJson_WebSiteSpecEnvFromSecretRef(obj.secretRef),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * As in a pod. There is no default, so that the namespace's LimitRange applies.
+ *
+ * @schema WebSiteSpecResources
+ */
+export interface WebSiteSpecResources {
+  /**
+   * What each pod is guaranteed, by resource name.
+   *
+   * @schema WebSiteSpecResources#requests
+   */
+  readonly requests?: { [key: string]: WebSiteSpecResourcesRequests };
+
+  /**
+   * The most that each pod may use, by resource name.
+   *
+   * @schema WebSiteSpecResources#limits
+   */
+  readonly limits?: { [key: string]: WebSiteSpecResourcesLimits };
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecResources' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecResources(obj: WebSiteSpecResources | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'requests': ((obj.requests) === undefined) ? undefined : (Object.entries(obj.requests).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1]?.value }), {})),
+    'limits': ((obj.limits) === undefined) ? undefined : (Object.entries(obj.limits).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1]?.value }), {})),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * When to pull the image, as in a pod.
+ *
+ * @schema WebSiteSpecImagePullPolicy
+ */
+export enum WebSiteSpecImagePullPolicy {
+  /** Always */
+  ALWAYS = "Always",
+  /** IfNotPresent */
+  IF_NOT_PRESENT = "IfNotPresent",
+  /** Never */
+  NEVER = "Never",
+}
+
+/**
+ * One Secret.
+ *
+ * @schema WebSiteSpecImagePullSecrets
+ */
+export interface WebSiteSpecImagePullSecrets {
+  /**
+   * The Secret's name.
+   *
+   * @schema WebSiteSpecImagePullSecrets#name
+   */
+  readonly name: string;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecImagePullSecrets' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecImagePullSecrets(obj: WebSiteSpecImagePullSecrets | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'name': obj.name,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * One toleration.
+ *
+ * @schema WebSiteSpecTolerations
+ */
+export interface WebSiteSpecTolerations {
+  /**
+   * The taint's key. None matches every taint.
+   *
+   * @schema WebSiteSpecTolerations#key
+   */
+  readonly key?: string;
+
+  /**
+   * How to match the value. None means Equal.
+   *
+   * @schema WebSiteSpecTolerations#operator
+   */
+  readonly operator?: WebSiteSpecTolerationsOperator;
+
+  /**
+   * The taint's value.
+   *
+   * @schema WebSiteSpecTolerations#value
+   */
+  readonly value?: string;
+
+  /**
+   * The taint's effect. None matches every effect.
+   *
+   * @schema WebSiteSpecTolerations#effect
+   */
+  readonly effect?: WebSiteSpecTolerationsEffect;
+
+  /**
+   * How long a pod stays on a node with a NoExecute taint.
+   *
+   * @schema WebSiteSpecTolerations#tolerationSeconds
+   */
+  readonly tolerationSeconds?: number;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecTolerations' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecTolerations(obj: WebSiteSpecTolerations | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'key': obj.key,
+    'operator': obj.operator,
+    'value': obj.value,
+    'effect': obj.effect,
+    'tolerationSeconds': obj.tolerationSeconds,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * One mount.
+ *
+ * @schema WebSiteSpecMounts
+ */
+export interface WebSiteSpecMounts {
+  /**
+   * The folder in the container.
+   *
+   * @schema WebSiteSpecMounts#path
+   */
+  readonly path: string;
+
+  /**
+   * The name of a Secret.
+   *
+   * @schema WebSiteSpecMounts#secret
+   */
+  readonly secret?: string;
+
+  /**
+   * The name of a ConfigMap.
+   *
+   * @schema WebSiteSpecMounts#configMap
+   */
+  readonly configMap?: string;
+
+  /**
+   * The name of a PersistentVolumeClaim.
+   *
+   * @schema WebSiteSpecMounts#persistentVolumeClaim
+   */
+  readonly persistentVolumeClaim?: string;
+
+  /**
+   * Mount a claim read-only. Secrets and ConfigMaps always are.
+   *
+   * @schema WebSiteSpecMounts#readOnly
+   */
+  readonly readOnly?: boolean;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecMounts' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecMounts(obj: WebSiteSpecMounts | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'path': obj.path,
+    'secret': obj.secret,
+    'configMap': obj.configMap,
+    'persistentVolumeClaim': obj.persistentVolumeClaim,
+    'readOnly': obj.readOnly,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * HTTP readiness, liveness and start-up probes. Without it, readiness is a TCP check on the port.
+ *
+ * @schema WebSiteSpecHealthCheck
+ */
+export interface WebSiteSpecHealthCheck {
+  /**
+   * The path to request. A status from 200 to 399 is healthy.
+   *
+   * @schema WebSiteSpecHealthCheck#path
+   */
+  readonly path?: string;
+
+  /**
+   * How long a container may take to first answer before it is restarted.
+   *
+   * @schema WebSiteSpecHealthCheck#startupSeconds
+   */
+  readonly startupSeconds?: number;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecHealthCheck' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecHealthCheck(obj: WebSiteSpecHealthCheck | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'path': obj.path,
+    'startupSeconds': obj.startupSeconds,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * What the container may do. The default is the Baseline profile.
+ *
+ * @schema WebSiteSpecSecurity
+ */
+export interface WebSiteSpecSecurity {
+  /**
+   * Baseline suits stock images that start as root. Restricted passes that Pod Security level, with a read-only root.
+   *
+   * @schema WebSiteSpecSecurity#profile
+   */
+  readonly profile?: WebSiteSpecSecurityProfile;
+
+  /**
+   * The user ID to run as, instead of the image's. Restricted needs it if the image runs as root.
+   *
+   * @schema WebSiteSpecSecurity#runAsUser
+   */
+  readonly runAsUser?: number;
+
+  /**
+   * The folders, beside /tmp, that a Restricted site may write to.
+   *
+   * @schema WebSiteSpecSecurity#writablePaths
+   */
+  readonly writablePaths?: string[];
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecSecurity' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecSecurity(obj: WebSiteSpecSecurity | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'profile': obj.profile,
+    'runAsUser': obj.runAsUser,
+    'writablePaths': obj.writablePaths?.map(y => y),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Static files, inline or from a ConfigMap.
+ *
+ * @schema WebSiteSpecContent
+ */
+export interface WebSiteSpecContent {
+  /**
+   * Text by path, such as css/site.css: 256 KiB a file and 1 MiB in all. A change rolls the pods, and each pod serves its own version throughout.
+   *
+   * @schema WebSiteSpecContent#files
+   */
+  readonly files?: { [key: string]: string };
+
+  /**
+   * The name of a ConfigMap whose keys are the files. A change to it reaches running pods.
+   *
+   * @schema WebSiteSpecContent#configMap
+   */
+  readonly configMap?: string;
+
+  /**
+   * The folder that holds the files.
+   *
+   * @schema WebSiteSpecContent#mountPath
+   */
+  readonly mountPath?: string;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecContent' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecContent(obj: WebSiteSpecContent | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'files': ((obj.files) === undefined) ? undefined : (Object.entries(obj.files).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {})),
+    'configMap': obj.configMap,
+    'mountPath': obj.mountPath,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Makes the site reachable from outside the cluster, by an Ingress or an HTTPRoute.
+ *
+ * @schema WebSiteSpecExpose
+ */
+export interface WebSiteSpecExpose {
+  /**
+   * The hosts to serve. The first that is no wildcard gives status.url.
+   *
+   * @schema WebSiteSpecExpose#hosts
+   */
+  readonly hosts: string[];
+
+  /**
+   * The path prefix to route. It reaches the site unchanged.
+   *
+   * @schema WebSiteSpecExpose#path
+   */
+  readonly path?: string;
+
+  /**
+   * Added to the Ingress or HTTPRoute.
+   *
+   * @schema WebSiteSpecExpose#annotations
+   */
+  readonly annotations?: { [key: string]: string };
+
+  /**
+   * The IngressClass, by default the cluster's.
+   *
+   * @schema WebSiteSpecExpose#ingressClassName
+   */
+  readonly ingressClassName?: string;
+
+  /**
+   * Serves the hosts over HTTPS.
+   *
+   * @schema WebSiteSpecExpose#tls
+   */
+  readonly tls?: WebSiteSpecExposeTls;
+
+  /**
+   * Makes an HTTPRoute on this Gateway instead of an Ingress.
+   *
+   * @schema WebSiteSpecExpose#gateway
+   */
+  readonly gateway?: WebSiteSpecExposeGateway;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecExpose' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecExpose(obj: WebSiteSpecExpose | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'hosts': obj.hosts?.map(y => y),
+    'path': obj.path,
+    'annotations': ((obj.annotations) === undefined) ? undefined : (Object.entries(obj.annotations).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {})),
+    'ingressClassName': obj.ingressClassName,
+    'tls': toJson_WebSiteSpecExposeTls(obj.tls),
+    'gateway': toJson_WebSiteSpecExposeGateway(obj.gateway),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Scales by CPU use, and replicas has no effect meanwhile. The CPU request is 100m if the site names no CPU request or limit.
+ *
+ * @schema WebSiteSpecAutoscaling
+ */
+export interface WebSiteSpecAutoscaling {
+  /**
+   * The fewest pods.
+   *
+   * @schema WebSiteSpecAutoscaling#minReplicas
+   */
+  readonly minReplicas?: number;
+
+  /**
+   * The most pods.
+   *
+   * @schema WebSiteSpecAutoscaling#maxReplicas
+   */
+  readonly maxReplicas: number;
+
+  /**
+   * The average CPU use to aim for, as a share of the request.
+   *
+   * @schema WebSiteSpecAutoscaling#targetCPUUtilizationPercentage
+   */
+  readonly targetCpuUtilizationPercentage?: number;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecAutoscaling' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecAutoscaling(obj: WebSiteSpecAutoscaling | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'minReplicas': obj.minReplicas,
+    'maxReplicas': obj.maxReplicas,
+    'targetCPUUtilizationPercentage': obj.targetCpuUtilizationPercentage,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Lets only these peers reach the site's port.
+ *
+ * @schema WebSiteSpecNetworkPolicy
+ */
+export interface WebSiteSpecNetworkPolicy {
+  /**
+   * The peers to admit, the ingress controller among them. An empty list would admit everyone.
+   *
+   * @schema WebSiteSpecNetworkPolicy#from
+   */
+  readonly from: WebSiteSpecNetworkPolicyFrom[];
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecNetworkPolicy' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecNetworkPolicy(obj: WebSiteSpecNetworkPolicy | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'from': obj.from?.map(y => toJson_WebSiteSpecNetworkPolicyFrom(y)),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Where the value comes from.
+ *
+ * @schema WebSiteSpecEnvValueFrom
+ */
+export interface WebSiteSpecEnvValueFrom {
+  /**
+   * One key of a ConfigMap in the site's namespace.
+   *
+   * @schema WebSiteSpecEnvValueFrom#configMapKeyRef
+   */
+  readonly configMapKeyRef?: WebSiteSpecEnvValueFromConfigMapKeyRef;
+
+  /**
+   * One key of a Secret in the site's namespace.
+   *
+   * @schema WebSiteSpecEnvValueFrom#secretKeyRef
+   */
+  readonly secretKeyRef?: WebSiteSpecEnvValueFromSecretKeyRef;
+
+  /**
+   * A field of the pod.
+   *
+   * @schema WebSiteSpecEnvValueFrom#fieldRef
+   */
+  readonly fieldRef?: WebSiteSpecEnvValueFromFieldRef;
+
+  /**
+   * A request or limit of the container.
+   *
+   * @schema WebSiteSpecEnvValueFrom#resourceFieldRef
+   */
+  readonly resourceFieldRef?: WebSiteSpecEnvValueFromResourceFieldRef;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecEnvValueFrom' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecEnvValueFrom(obj: WebSiteSpecEnvValueFrom | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'configMapKeyRef': toJson_WebSiteSpecEnvValueFromConfigMapKeyRef(obj.configMapKeyRef),
+    'secretKeyRef': toJson_WebSiteSpecEnvValueFromSecretKeyRef(obj.secretKeyRef),
+    'fieldRef': toJson_WebSiteSpecEnvValueFromFieldRef(obj.fieldRef),
+    'resourceFieldRef': toJson_WebSiteSpecEnvValueFromResourceFieldRef(obj.resourceFieldRef),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Every key of a ConfigMap in the site's namespace.
+ *
+ * @schema WebSiteSpecEnvFromConfigMapRef
+ */
+export interface WebSiteSpecEnvFromConfigMapRef {
+  /**
+   * The ConfigMap's name.
+   *
+   * @schema WebSiteSpecEnvFromConfigMapRef#name
+   */
+  readonly name: string;
+
+  /**
+   * Start even if it does not exist.
+   *
+   * @schema WebSiteSpecEnvFromConfigMapRef#optional
+   */
+  readonly optional?: boolean;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecEnvFromConfigMapRef' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecEnvFromConfigMapRef(obj: WebSiteSpecEnvFromConfigMapRef | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'name': obj.name,
+    'optional': obj.optional,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Every key of a Secret in the site's namespace.
+ *
+ * @schema WebSiteSpecEnvFromSecretRef
+ */
+export interface WebSiteSpecEnvFromSecretRef {
+  /**
+   * The Secret's name.
+   *
+   * @schema WebSiteSpecEnvFromSecretRef#name
+   */
+  readonly name: string;
+
+  /**
+   * Start even if it does not exist.
+   *
+   * @schema WebSiteSpecEnvFromSecretRef#optional
+   */
+  readonly optional?: boolean;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecEnvFromSecretRef' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecEnvFromSecretRef(obj: WebSiteSpecEnvFromSecretRef | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'name': obj.name,
+    'optional': obj.optional,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * An integer, or a string such as "0.5", 250m or 128Mi.
+ *
+ * @schema WebSiteSpecResourcesRequests
+ */
+export class WebSiteSpecResourcesRequests {
+  public static fromNumber(value: number): WebSiteSpecResourcesRequests {
+    return new WebSiteSpecResourcesRequests(value);
+  }
+  public static fromString(value: string): WebSiteSpecResourcesRequests {
+    return new WebSiteSpecResourcesRequests(value);
+  }
+  private constructor(public readonly value: number | string) {
+  }
+}
+
+/**
+ * An integer, or a string such as "0.5", 250m or 128Mi.
+ *
+ * @schema WebSiteSpecResourcesLimits
+ */
+export class WebSiteSpecResourcesLimits {
+  public static fromNumber(value: number): WebSiteSpecResourcesLimits {
+    return new WebSiteSpecResourcesLimits(value);
+  }
+  public static fromString(value: string): WebSiteSpecResourcesLimits {
+    return new WebSiteSpecResourcesLimits(value);
+  }
+  private constructor(public readonly value: number | string) {
+  }
+}
+
+/**
+ * How to match the value. None means Equal.
+ *
+ * @schema WebSiteSpecTolerationsOperator
+ */
+export enum WebSiteSpecTolerationsOperator {
+  /** Equal */
+  EQUAL = "Equal",
+  /** Exists */
+  EXISTS = "Exists",
+}
+
+/**
+ * The taint's effect. None matches every effect.
+ *
+ * @schema WebSiteSpecTolerationsEffect
+ */
+export enum WebSiteSpecTolerationsEffect {
+  /** NoSchedule */
+  NO_SCHEDULE = "NoSchedule",
+  /** PreferNoSchedule */
+  PREFER_NO_SCHEDULE = "PreferNoSchedule",
+  /** NoExecute */
+  NO_EXECUTE = "NoExecute",
+}
+
+/**
+ * Baseline suits stock images that start as root. Restricted passes that Pod Security level, with a read-only root.
+ *
+ * @schema WebSiteSpecSecurityProfile
+ */
+export enum WebSiteSpecSecurityProfile {
+  /** Baseline */
+  BASELINE = "Baseline",
+  /** Restricted */
+  RESTRICTED = "Restricted",
+}
+
+/**
+ * Serves the hosts over HTTPS.
+ *
+ * @schema WebSiteSpecExposeTls
+ */
+export interface WebSiteSpecExposeTls {
+  /**
+   * The Secret that holds the certificate. With clusterIssuer, the default is <name>-tls.
+   *
+   * @schema WebSiteSpecExposeTls#secretName
+   */
+  readonly secretName?: string;
+
+  /**
+   * The cert-manager ClusterIssuer to ask for the certificate.
+   *
+   * @schema WebSiteSpecExposeTls#clusterIssuer
+   */
+  readonly clusterIssuer?: string;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecExposeTls' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecExposeTls(obj: WebSiteSpecExposeTls | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'secretName': obj.secretName,
+    'clusterIssuer': obj.clusterIssuer,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Makes an HTTPRoute on this Gateway instead of an Ingress.
+ *
+ * @schema WebSiteSpecExposeGateway
+ */
+export interface WebSiteSpecExposeGateway {
+  /**
+   * The Gateway's name.
+   *
+   * @schema WebSiteSpecExposeGateway#name
+   */
+  readonly name: string;
+
+  /**
+   * The Gateway's namespace, by default the site's.
+   *
+   * @schema WebSiteSpecExposeGateway#namespace
+   */
+  readonly namespace?: string;
+
+  /**
+   * The one listener to attach to, by default all.
+   *
+   * @schema WebSiteSpecExposeGateway#sectionName
+   */
+  readonly sectionName?: string;
+
+  /**
+   * What the listener speaks. It only sets status.url.
+   *
+   * @schema WebSiteSpecExposeGateway#scheme
+   */
+  readonly scheme?: WebSiteSpecExposeGatewayScheme;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecExposeGateway' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecExposeGateway(obj: WebSiteSpecExposeGateway | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'name': obj.name,
+    'namespace': obj.namespace,
+    'sectionName': obj.sectionName,
+    'scheme': obj.scheme,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * One peer, as in a NetworkPolicy.
+ *
+ * @schema WebSiteSpecNetworkPolicyFrom
+ */
+export interface WebSiteSpecNetworkPolicyFrom {
+  /**
+   * Pods by label, in the site's namespace unless namespaceSelector is set. {} is all of them.
+   *
+   * @schema WebSiteSpecNetworkPolicyFrom#podSelector
+   */
+  readonly podSelector?: WebSiteSpecNetworkPolicyFromPodSelector;
+
+  /**
+   * Namespaces by label. {} is all of them.
+   *
+   * @schema WebSiteSpecNetworkPolicyFrom#namespaceSelector
+   */
+  readonly namespaceSelector?: WebSiteSpecNetworkPolicyFromNamespaceSelector;
+
+  /**
+   * Addresses by range.
+   *
+   * @schema WebSiteSpecNetworkPolicyFrom#ipBlock
+   */
+  readonly ipBlock?: WebSiteSpecNetworkPolicyFromIpBlock;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecNetworkPolicyFrom' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecNetworkPolicyFrom(obj: WebSiteSpecNetworkPolicyFrom | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'podSelector': toJson_WebSiteSpecNetworkPolicyFromPodSelector(obj.podSelector),
+    'namespaceSelector': toJson_WebSiteSpecNetworkPolicyFromNamespaceSelector(obj.namespaceSelector),
+    'ipBlock': toJson_WebSiteSpecNetworkPolicyFromIpBlock(obj.ipBlock),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * One key of a ConfigMap in the site's namespace.
+ *
+ * @schema WebSiteSpecEnvValueFromConfigMapKeyRef
+ */
+export interface WebSiteSpecEnvValueFromConfigMapKeyRef {
+  /**
+   * The ConfigMap's name.
+   *
+   * @schema WebSiteSpecEnvValueFromConfigMapKeyRef#name
+   */
+  readonly name: string;
+
+  /**
+   * The key in the ConfigMap.
+   *
+   * @schema WebSiteSpecEnvValueFromConfigMapKeyRef#key
+   */
+  readonly key: string;
+
+  /**
+   * Start even if it does not exist.
+   *
+   * @schema WebSiteSpecEnvValueFromConfigMapKeyRef#optional
+   */
+  readonly optional?: boolean;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecEnvValueFromConfigMapKeyRef' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecEnvValueFromConfigMapKeyRef(obj: WebSiteSpecEnvValueFromConfigMapKeyRef | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'name': obj.name,
+    'key': obj.key,
+    'optional': obj.optional,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * One key of a Secret in the site's namespace.
+ *
+ * @schema WebSiteSpecEnvValueFromSecretKeyRef
+ */
+export interface WebSiteSpecEnvValueFromSecretKeyRef {
+  /**
+   * The Secret's name.
+   *
+   * @schema WebSiteSpecEnvValueFromSecretKeyRef#name
+   */
+  readonly name: string;
+
+  /**
+   * The key in the Secret.
+   *
+   * @schema WebSiteSpecEnvValueFromSecretKeyRef#key
+   */
+  readonly key: string;
+
+  /**
+   * Start even if it does not exist.
+   *
+   * @schema WebSiteSpecEnvValueFromSecretKeyRef#optional
+   */
+  readonly optional?: boolean;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecEnvValueFromSecretKeyRef' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecEnvValueFromSecretKeyRef(obj: WebSiteSpecEnvValueFromSecretKeyRef | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'name': obj.name,
+    'key': obj.key,
+    'optional': obj.optional,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * A field of the pod.
+ *
+ * @schema WebSiteSpecEnvValueFromFieldRef
+ */
+export interface WebSiteSpecEnvValueFromFieldRef {
+  /**
+   * The version that the path is written for.
+   *
+   * @schema WebSiteSpecEnvValueFromFieldRef#apiVersion
+   */
+  readonly apiVersion?: WebSiteSpecEnvValueFromFieldRefApiVersion;
+
+  /**
+   * The field, such as status.podIP or metadata.labels['app'].
+   *
+   * @schema WebSiteSpecEnvValueFromFieldRef#fieldPath
+   */
+  readonly fieldPath: string;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecEnvValueFromFieldRef' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecEnvValueFromFieldRef(obj: WebSiteSpecEnvValueFromFieldRef | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'apiVersion': obj.apiVersion,
+    'fieldPath': obj.fieldPath,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * A request or limit of the container.
+ *
+ * @schema WebSiteSpecEnvValueFromResourceFieldRef
+ */
+export interface WebSiteSpecEnvValueFromResourceFieldRef {
+  /**
+   * The container, by default the site's own.
+   *
+   * @schema WebSiteSpecEnvValueFromResourceFieldRef#containerName
+   */
+  readonly containerName?: string;
+
+  /**
+   * The amount, such as limits.memory.
+   *
+   * @schema WebSiteSpecEnvValueFromResourceFieldRef#resource
+   */
+  readonly resource: string;
+
+  /**
+   * The unit to count in, such as 1m or 1Mi.
+   *
+   * @schema WebSiteSpecEnvValueFromResourceFieldRef#divisor
+   */
+  readonly divisor?: WebSiteSpecEnvValueFromResourceFieldRefDivisor;
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecEnvValueFromResourceFieldRef' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecEnvValueFromResourceFieldRef(obj: WebSiteSpecEnvValueFromResourceFieldRef | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'containerName': obj.containerName,
+    'resource': obj.resource,
+    'divisor': obj.divisor?.value,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * What the listener speaks. It only sets status.url.
+ *
+ * @schema WebSiteSpecExposeGatewayScheme
+ */
+export enum WebSiteSpecExposeGatewayScheme {
+  /** http */
+  HTTP = "http",
+  /** https */
+  HTTPS = "https",
+}
+
+/**
+ * Pods by label, in the site's namespace unless namespaceSelector is set. {} is all of them.
+ *
+ * @schema WebSiteSpecNetworkPolicyFromPodSelector
+ */
+export interface WebSiteSpecNetworkPolicyFromPodSelector {
+  /**
+   * Labels that must all be present.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromPodSelector#matchLabels
+   */
+  readonly matchLabels?: { [key: string]: string };
+
+  /**
+   * Tests that must all pass.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromPodSelector#matchExpressions
+   */
+  readonly matchExpressions?: WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressions[];
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecNetworkPolicyFromPodSelector' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecNetworkPolicyFromPodSelector(obj: WebSiteSpecNetworkPolicyFromPodSelector | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'matchLabels': ((obj.matchLabels) === undefined) ? undefined : (Object.entries(obj.matchLabels).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {})),
+    'matchExpressions': obj.matchExpressions?.map(y => toJson_WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressions(y)),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Namespaces by label. {} is all of them.
+ *
+ * @schema WebSiteSpecNetworkPolicyFromNamespaceSelector
+ */
+export interface WebSiteSpecNetworkPolicyFromNamespaceSelector {
+  /**
+   * Labels that must all be present.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromNamespaceSelector#matchLabels
+   */
+  readonly matchLabels?: { [key: string]: string };
+
+  /**
+   * Tests that must all pass.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromNamespaceSelector#matchExpressions
+   */
+  readonly matchExpressions?: WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressions[];
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecNetworkPolicyFromNamespaceSelector' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecNetworkPolicyFromNamespaceSelector(obj: WebSiteSpecNetworkPolicyFromNamespaceSelector | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'matchLabels': ((obj.matchLabels) === undefined) ? undefined : (Object.entries(obj.matchLabels).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {})),
+    'matchExpressions': obj.matchExpressions?.map(y => toJson_WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressions(y)),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Addresses by range.
+ *
+ * @schema WebSiteSpecNetworkPolicyFromIpBlock
+ */
+export interface WebSiteSpecNetworkPolicyFromIpBlock {
+  /**
+   * The range to admit.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromIpBlock#cidr
+   */
+  readonly cidr: string;
+
+  /**
+   * Ranges within it to leave out.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromIpBlock#except
+   */
+  readonly except?: string[];
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecNetworkPolicyFromIpBlock' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecNetworkPolicyFromIpBlock(obj: WebSiteSpecNetworkPolicyFromIpBlock | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'cidr': obj.cidr,
+    'except': obj.except?.map(y => y),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * The version that the path is written for.
+ *
+ * @schema WebSiteSpecEnvValueFromFieldRefApiVersion
+ */
+export enum WebSiteSpecEnvValueFromFieldRefApiVersion {
+  /** v1 */
+  V1 = "v1",
+}
+
+/**
+ * The unit to count in, such as 1m or 1Mi.
+ *
+ * @schema WebSiteSpecEnvValueFromResourceFieldRefDivisor
+ */
+export class WebSiteSpecEnvValueFromResourceFieldRefDivisor {
+  public static fromNumber(value: number): WebSiteSpecEnvValueFromResourceFieldRefDivisor {
+    return new WebSiteSpecEnvValueFromResourceFieldRefDivisor(value);
+  }
+  public static fromString(value: string): WebSiteSpecEnvValueFromResourceFieldRefDivisor {
+    return new WebSiteSpecEnvValueFromResourceFieldRefDivisor(value);
+  }
+  private constructor(public readonly value: number | string) {
+  }
+}
+
+/**
+ * One test.
+ *
+ * @schema WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressions
+ */
+export interface WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressions {
+  /**
+   * The label to test.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressions#key
+   */
+  readonly key: string;
+
+  /**
+   * The test.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressions#operator
+   */
+  readonly operator: WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressionsOperator;
+
+  /**
+   * The values for In and NotIn.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressions#values
+   */
+  readonly values?: string[];
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressions' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressions(obj: WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressions | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'key': obj.key,
+    'operator': obj.operator,
+    'values': obj.values?.map(y => y),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * One test.
+ *
+ * @schema WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressions
+ */
+export interface WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressions {
+  /**
+   * The label to test.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressions#key
+   */
+  readonly key: string;
+
+  /**
+   * The test.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressions#operator
+   */
+  readonly operator: WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressionsOperator;
+
+  /**
+   * The values for In and NotIn.
+   *
+   * @schema WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressions#values
+   */
+  readonly values?: string[];
+}
+
+/**
+ * Converts an object of type 'WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressions' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressions(obj: WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressions | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'key': obj.key,
+    'operator': obj.operator,
+    'values': obj.values?.map(y => y),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * The test.
+ *
+ * @schema WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressionsOperator
+ */
+export enum WebSiteSpecNetworkPolicyFromPodSelectorMatchExpressionsOperator {
+  /** In */
+  IN = "In",
+  /** NotIn */
+  NOT_IN = "NotIn",
+  /** Exists */
+  EXISTS = "Exists",
+  /** DoesNotExist */
+  DOES_NOT_EXIST = "DoesNotExist",
+}
+
+/**
+ * The test.
+ *
+ * @schema WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressionsOperator
+ */
+export enum WebSiteSpecNetworkPolicyFromNamespaceSelectorMatchExpressionsOperator {
+  /** In */
+  IN = "In",
+  /** NotIn */
+  NOT_IN = "NotIn",
+  /** Exists */
+  EXISTS = "Exists",
+  /** DoesNotExist */
+  DOES_NOT_EXIST = "DoesNotExist",
+}
 

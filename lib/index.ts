@@ -20,3 +20,5 @@ export { webSite } from './website/index.js';
 export { toYaml } from './resource/yaml.js';
 export { editorSchema } from './schema/editor.js';
 export { validate, type Validation, type ValidationIssue } from './schema/validate.js';
+export type { WebSiteSpec, WebSiteSpecInput } from './website/schema/spec.js';
+export { WebSiteWorkload, type WebSiteWorkloadProps } from './website/workload.js';

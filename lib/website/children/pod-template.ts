@@ -1,0 +1,93 @@
+import { digest } from '../../resource/json.js';
+import type { WebSiteSpec } from '../schema/spec.js';
+import { PORT_NAME, selectorOf, type Site, siteLabels, TEMPLATE_ANNOTATION } from '../site.js';
+import { containerSecurity, podSecurity } from './security.js';
+import { volumesOf } from './volumes.js';
+
+/** How long a container has to exit, once it has drained. */
+const SHUTDOWN_SECONDS = 30;
+const STARTUP_PERIOD_SECONDS = 2;
+
+/** The server does not store an empty list or map, and may count applying one as a change. */
+function unlessEmpty<T extends object>(value: T | undefined): T | undefined {
+  return value && Object.keys(value).length > 0 ? value : undefined;
+}
+
+function probes({ healthCheck }: WebSiteSpec): object {
+  if (!healthCheck) return { readinessProbe: { tcpSocket: { port: PORT_NAME }, periodSeconds: 2 } };
+  const request = { httpGet: { path: healthCheck.path, port: PORT_NAME }, timeoutSeconds: 3 };
+  return {
+    startupProbe: {
+      ...request,
+      periodSeconds: STARTUP_PERIOD_SECONDS,
+      // One more, because the first probe may come at once.
+      failureThreshold: Math.ceil(healthCheck.startupSeconds / STARTUP_PERIOD_SECONDS) + 1,
+    },
+    readinessProbe: { ...request, periodSeconds: 5, failureThreshold: 2 },
+    // Far slower than readiness, so that a busy pod is relieved before it is restarted.
+    livenessProbe: { ...request, periodSeconds: 10, failureThreshold: 6 },
+  };
+}
+
+/** An autoscaler measures use against the CPU request. A limit alone already serves as the request. */
+function resourcesOf({ resources: { requests, limits } = {}, autoscaling }: WebSiteSpec): object | undefined {
+  const needsRequest = autoscaling && requests?.cpu === undefined && limits?.cpu === undefined;
+  const resources = {
+    requests: needsRequest ? { ...requests, cpu: '100m' } : unlessEmpty(requests),
+    limits: unlessEmpty(limits),
+  };
+  return (resources.requests ?? resources.limits) && resources;
+}
+
+function container(spec: WebSiteSpec, volumeMounts: object[]): object {
+  return {
+    name: 'web',
+    image: spec.image,
+    imagePullPolicy: spec.imagePullPolicy,
+    command: unlessEmpty(spec.command),
+    args: unlessEmpty(spec.args),
+    env: unlessEmpty(spec.env),
+    envFrom: unlessEmpty(spec.envFrom),
+    ports: [{ name: PORT_NAME, containerPort: spec.port, protocol: 'TCP' }],
+    resources: resourcesOf(spec),
+    ...probes(spec),
+    // Proxies learn that a pod is stopping only after it does. Before 1.33, a sleep of 0 is refused.
+    lifecycle: spec.drainSeconds > 0 ? { preStop: { sleep: { seconds: spec.drainSeconds } } } : undefined,
+    securityContext: containerSecurity(spec),
+    volumeMounts: unlessEmpty(volumeMounts),
+  };
+}
+
+/** Any change to the result for an unchanged site restarts that site when the operator is upgraded. */
+export function podTemplate(site: Site, inlineContent?: object): object {
+  const { spec } = site;
+  const { volumes, volumeMounts } = volumesOf(spec, inlineContent);
+  const labels = { ...spec.podLabels, ...siteLabels(site) };
+  const pod = {
+    containers: [container(spec, volumeMounts)],
+    volumes: unlessEmpty(volumes),
+    securityContext: podSecurity(spec),
+    serviceAccountName: spec.serviceAccountName,
+    // The server copies the name to this old alias, and back again. Unless we own both, it can never be removed.
+    serviceAccount: spec.serviceAccountName,
+    automountServiceAccountToken: spec.serviceAccountName ? undefined : false,
+    enableServiceLinks: false,
+    imagePullSecrets: unlessEmpty(spec.imagePullSecrets),
+    nodeSelector: unlessEmpty(spec.nodeSelector),
+    tolerations: unlessEmpty(spec.tolerations),
+    terminationGracePeriodSeconds: spec.drainSeconds + SHUTDOWN_SECONDS,
+    topologySpreadConstraints: [
+      {
+        topologyKey: 'kubernetes.io/hostname',
+        maxSkew: 1,
+        whenUnsatisfiable: 'ScheduleAnyway',
+        labelSelector: { matchLabels: selectorOf(site) },
+        // Pods that a rollout is about to remove must not count.
+        matchLabelKeys: ['pod-template-hash'],
+      },
+    ],
+  };
+  const annotations = spec.podAnnotations ?? {};
+  const version = digest({ labels, annotations, pod }, 10);
+  return { metadata: { labels, annotations: { ...annotations, [TEMPLATE_ANNOTATION]: version } }, spec: pod };
+}

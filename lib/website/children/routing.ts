@@ -1,0 +1,55 @@
+import type { Construct } from 'constructs';
+import { Manifest } from '../../resource/manifest.js';
+import { childName } from '../../resource/names.js';
+import type { WebSiteSpec } from '../schema/spec.js';
+import { childMetadata, CLUSTER_ISSUER_ANNOTATION, SERVICE_PORT, serviceName, type Site } from '../site.js';
+
+export interface RoutingProps extends NonNullable<WebSiteSpec['expose']> {
+  readonly site: Site;
+}
+
+export class SiteIngress extends Manifest {
+  constructor(scope: Construct, id: string, props: RoutingProps) {
+    const { site, hosts, path, annotations, ingressClassName, tls } = props;
+    const backend = { service: { name: serviceName(site), port: { number: SERVICE_PORT } } };
+    const issuer = tls?.clusterIssuer;
+    super(scope, id, {
+      apiVersion: 'networking.k8s.io/v1',
+      kind: 'Ingress',
+      metadata: {
+        ...childMetadata(site, 'ingress'),
+        annotations: issuer ? { ...annotations, [CLUSTER_ISSUER_ANNOTATION]: issuer } : annotations,
+      },
+      spec: {
+        ingressClassName,
+        tls: tls && [{ hosts, secretName: tls.secretName ?? childName(site.metadata.name, 'tls') }],
+        rules: hosts.map((host) => ({ host, http: { paths: [{ path, pathType: 'Prefix', backend }] } })),
+      },
+    });
+  }
+}
+
+/** The server's defaults are spelt out, because GitOps tools see them as drift within these atomic lists. */
+export class SiteRoute extends Manifest {
+  constructor(scope: Construct, id: string, { site, hosts, path, annotations, gateway }: RoutingProps) {
+    const group = 'gateway.networking.k8s.io';
+    const { name, namespace, sectionName } = gateway ?? {};
+    super(scope, id, {
+      apiVersion: `${group}/v1`,
+      kind: 'HTTPRoute',
+      metadata: { ...childMetadata(site, 'route'), annotations },
+      spec: {
+        parentRefs: [{ group, kind: 'Gateway', name, namespace, sectionName }],
+        hostnames: hosts,
+        rules: [
+          {
+            matches: [{ path: { type: 'PathPrefix', value: path } }],
+            backendRefs: [
+              { group: '', kind: 'Service', name: serviceName(site), port: SERVICE_PORT, weight: 1 },
+            ],
+          },
+        ],
+      },
+    });
+  }
+}

@@ -1,0 +1,160 @@
+import type { Observation, ObservedKind } from '../../resource/define.js';
+import { conditionOf, conditionsOf, failed, type Health, progressing } from '../../resource/health.js';
+import type { KubeObject } from '../../resource/objects.js';
+
+interface Exit {
+  readonly exitCode: number;
+  readonly reason?: string;
+  readonly message?: string;
+}
+
+interface ContainerStatus {
+  readonly name: string;
+  readonly image?: string;
+  readonly ready?: boolean;
+  readonly state?: {
+    readonly waiting?: { readonly reason?: string; readonly message?: string };
+    readonly running?: { readonly startedAt?: string };
+    readonly terminated?: Exit;
+  };
+  readonly lastState?: { readonly terminated?: Exit };
+}
+
+interface PodStatus {
+  readonly phase?: string;
+  readonly initContainerStatuses?: readonly ContainerStatus[];
+  readonly containerStatuses?: readonly ContainerStatus[];
+}
+
+type Warnings = Observation['warnings'];
+
+const PULL_FAILURES = ['ErrImagePull', 'ImagePullBackOff', 'ErrImageNeverPull', 'InvalidImageName'];
+const CONFIG_FAILURES = ['CreateContainerConfigError', 'CreateContainerError'];
+const SETUP_FAILURES = ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox'];
+/** How a container ends when the kubelet stops it for failing a probe: by itself, by SIGKILL or by SIGTERM. */
+const STOP_CODES = [0, 137, 143];
+
+const statusOf = (pod: KubeObject): PodStatus => pod.status ?? {};
+
+function unreadyContainers(pod: KubeObject): ContainerStatus[] {
+  const { initContainerStatuses = [], containerStatuses = [] } = statusOf(pod);
+  return [...initContainerStatuses, ...containerStatuses].filter(({ ready }) => !ready);
+}
+
+/** The registry's own words, without the wrapping that changes as the kubelet tries and backs off in turn. */
+function pullError(message = ''): string {
+  return message
+    .replace(/^(Back-off pulling|Failed to pull) image "[^"]*"(: )?/, '')
+    .replace(/^ErrImagePull: /, '')
+    .replace(/^rpc error: code = \w+ desc = /, '');
+}
+
+/** The exit that keeps a container unready. One that has been ready since its last exit has none. */
+function exitOf(pod: KubeObject, { state, lastState }: ContainerStatus): Exit | undefined {
+  const unreadySince = conditionOf(pod, 'Ready')?.lastTransitionTime ?? '';
+  const recovered = state?.running?.startedAt !== undefined && unreadySince > state.running.startedAt;
+  return recovered ? undefined : (state?.terminated ?? lastState?.terminated);
+}
+
+/** Each probe comes from another source port, which is no news. */
+function probeFailure(warnings: Warnings, probes: RegExp): string | undefined {
+  const warning = warnings.find(({ reason, message }) => reason === 'Unhealthy' && probes.test(message));
+  return warning?.message.replace(/\S+:\d+->/, '').trim();
+}
+
+function exitCause(name: string, { exitCode, reason, message }: Exit, warnings: Warnings): Health {
+  if (reason === 'OOMKilled') {
+    return failed('OutOfMemory', `Container ${name} ran out of memory: OOMKilled, exit code ${exitCode}`);
+  }
+  const probe = STOP_CODES.includes(exitCode) ? probeFailure(warnings, /^(Startup|Liveness)/) : undefined;
+  const detail = probe ?? message?.trim();
+  return failed(
+    'CrashLoop',
+    `Container ${name} keeps stopping with exit code ${exitCode}${detail ? `: ${detail}` : ''}`,
+  );
+}
+
+function waitingCause({ name, image, state }: ContainerStatus, warnings: Warnings): Health | undefined {
+  const { reason = '', message } = state?.waiting ?? {};
+  if (CONFIG_FAILURES.includes(reason))
+    return failed('ContainerConfigError', `Container ${name}: ${message}`);
+  if (!PULL_FAILURES.includes(reason)) return undefined;
+  const warning = warnings.find((event) => event.message.startsWith('Failed to pull image'));
+  const detail = pullError(message) || pullError(warning?.message);
+  return failed('ImagePullFailed', `Container ${name} cannot pull image ${image}${detail && `: ${detail}`}`);
+}
+
+function containerCause(pod: KubeObject, container: ContainerStatus, warnings: Warnings): Health | undefined {
+  const waiting = waitingCause(container, warnings);
+  if (waiting) return waiting;
+  const exit = exitOf(pod, container);
+  if (exit) return exitCause(container.name, exit, warnings);
+  // Readiness first: when liveness fails too, their warnings take turns at being the newest.
+  const probe =
+    container.state?.running && (probeFailure(warnings, /^Readiness/) ?? probeFailure(warnings, /^/));
+  return probe ? progressing('ProbeFailed', `Container ${container.name} is not ready: ${probe}`) : undefined;
+}
+
+/** Whether the kubelet is still setting up the pod's volumes and network. */
+function isSettingUp(pod: KubeObject): boolean {
+  return (
+    conditionOf(pod, 'PodReadyToStartContainers')?.status !== 'True' &&
+    unreadyContainers(pod).some(({ state }) =>
+      /^(ContainerCreating|PodInitializing)$/.test(state?.waiting?.reason ?? ''),
+    )
+  );
+}
+
+function setupCause(warnings: Warnings): Health | undefined {
+  const messages = warnings
+    .filter(({ reason }) => SETUP_FAILURES.includes(reason))
+    .map(({ message }) => message.replace(/ "[0-9a-f]{64}"/, ''))
+    .sort();
+  const missing = messages.find((message) => /(secret|configmap) "[^"]+" not found/.test(message));
+  if (missing) return failed('MountMissing', missing);
+  return messages[0] === undefined ? undefined : progressing('PodSetupFailed', messages[0]);
+}
+
+/** Why a pod is not ready. No message names the pod or counts attempts, so status changes only with the cause. */
+export function podCauses({ object: pod, warnings }: Observation): Health[] {
+  const scheduled = conditionOf(pod, 'PodScheduled');
+  if (scheduled?.status === 'False') {
+    const why = (scheduled.message ?? scheduled.reason ?? '').replace(/,? preemption: .*/s, '');
+    return [progressing('Unschedulable', `A pod cannot be scheduled: ${why}`)];
+  }
+  const causes = unreadyContainers(pod).map((container) => containerCause(pod, container, warnings));
+  return [...causes, isSettingUp(pod) ? setupCause(warnings) : undefined].filter(
+    (cause) => cause !== undefined,
+  );
+}
+
+function onlyWarningsExplain(pod: KubeObject, container: ContainerStatus): boolean {
+  const { waiting, running } = container.state ?? {};
+  // Older kubelets do not say why they are backing off.
+  if (waiting?.reason === 'ImagePullBackOff') return pullError(waiting.message) === '';
+  const exit = exitOf(pod, container);
+  return exit ? exit.reason !== 'OOMKilled' && STOP_CODES.includes(exit.exitCode) : running !== undefined;
+}
+
+/** Only troubled pods are cached, and of those only what `podCauses` reads. */
+export const troubledPods: ObservedKind = {
+  apiVersion: 'v1',
+  kind: 'Pod',
+  plural: 'pods',
+  trim(pod) {
+    // An evicted pod lingers after its replacement has come.
+    const gone = pod.metadata.deletionTimestamp ?? /^(Failed|Succeeded)$/.test(statusOf(pod).phase ?? '');
+    if (gone || conditionOf(pod, 'Ready')?.status === 'True') return undefined;
+    const containerStatuses = unreadyContainers(pod).map(({ name, image, state, lastState }) => ({
+      name,
+      image,
+      state,
+      lastState,
+    }));
+    if (containerStatuses.length === 0 && conditionOf(pod, 'PodScheduled')?.status !== 'False')
+      return undefined;
+    return { status: { conditions: conditionsOf(pod), containerStatuses } };
+  },
+  needsWarnings: (pod) =>
+    isSettingUp(pod) || unreadyContainers(pod).some((container) => onlyWarningsExplain(pod, container)),
+};

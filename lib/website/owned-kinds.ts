@@ -1,0 +1,64 @@
+import type { OwnedKind } from '../resource/define.js';
+import { conditionsOf, type Problem } from '../resource/health.js';
+import { canonicalJson, valueAt, withValueAt } from '../resource/json.js';
+import { deploymentHealth } from '../resource/kind-health.js';
+import { kinds } from '../resource/kinds.js';
+import type { KubeObject } from '../resource/objects.js';
+import { TEMPLATE_VERSION_PATH } from './diagnosis/diagnose.js';
+import type { WebSiteSpec } from './schema/spec.js';
+import { ADOPT_ANNOTATION, fewestPods, SITE_LABEL } from './site.js';
+
+const metadataOnly = (): Record<string, never> => ({});
+
+function selectorChange(rendered: KubeObject, live: KubeObject): Problem | undefined {
+  const [wanted, actual] = [rendered, live].map((object) => valueAt(object, ['spec', 'selector']));
+  if (canonicalJson(wanted) === canonicalJson(actual)) return undefined;
+  const [wantsOurs, hasOurs] = [wanted, actual].map((selector) =>
+    valueAt(selector, ['matchLabels', SITE_LABEL]),
+  );
+  const fixed = `the selector of Deployment ${live.metadata.name} cannot change`;
+  let message = `Cannot take over: ${fixed} from ${canonicalJson(actual)} to ${canonicalJson(wanted)}. Delete the Deployment to have it replaced.`;
+  if (hasOurs && !wantsOurs) {
+    message = `The annotation ${ADOPT_ANNOTATION} was added to a site that has its own children, and ${fixed}. Remove the annotation.`;
+  } else if (wantsOurs && !hasOurs) {
+    message = `The annotation ${ADOPT_ANNOTATION} was removed from an adopted site, and ${fixed}. Set it to "true" again.`;
+  }
+  return { reason: 'SelectorImmutable', message };
+}
+
+function trimDeployment(live: KubeObject): Record<string, unknown> {
+  const { replicas, selector } = live.spec as Record<string, unknown>;
+  const conditions = conditionsOf(live).filter(
+    ({ type, reason }) => type === 'ReplicaFailure' || reason === 'ProgressDeadlineExceeded',
+  );
+  const trimmed = { spec: { replicas, selector }, status: { ...(live.status as object), conditions } };
+  return withValueAt(trimmed, TEMPLATE_VERSION_PATH, valueAt(live, TEMPLATE_VERSION_PATH));
+}
+
+export const ownedKinds: readonly OwnedKind<WebSiteSpec>[] = [
+  {
+    ...kinds.ConfigMap,
+    recreate: true,
+    // Until the rollout ends, an old pod may be replaced by another that mounts the old content.
+    stillNeeded: (_, siblings) =>
+      siblings.some((child) => child.kind === 'Deployment' && deploymentHealth(child).state !== 'ready'),
+    trim: metadataOnly,
+  },
+  {
+    ...kinds.Deployment,
+    handOver: [
+      {
+        path: ['spec', 'replicas'],
+        value: (site, current) => Math.max(Number(current ?? 0), fewestPods(site)),
+      },
+    ],
+    refuses: selectorChange,
+    trim: trimDeployment,
+  },
+  { ...kinds.Service, trim: metadataOnly },
+  { ...kinds.HorizontalPodAutoscaler, trim: metadataOnly },
+  { ...kinds.PodDisruptionBudget, trim: metadataOnly },
+  { ...kinds.NetworkPolicy, trim: metadataOnly },
+  { ...kinds.Ingress, trim: metadataOnly },
+  { ...kinds.HTTPRoute, trim: ({ status }) => ({ status }) },
+];

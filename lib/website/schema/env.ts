@@ -1,0 +1,125 @@
+import { s } from '../../schema/builders.js';
+import { quantity } from './resources.js';
+import { exactlyOneOf, matching, notMatching } from './rules.js';
+import { objectName } from './text.js';
+
+const optional = s.optional(s.boolean({ description: 'Start even if it does not exist.' }));
+
+const keyOf = (kind: string) =>
+  s.object(
+    {
+      name: objectName(`The ${kind}'s name.`),
+      key: s.string({
+        description: `The key in the ${kind}.`,
+        maxLength: 253,
+        rules: [
+          matching(/^[-._a-zA-Z0-9]+$/, 'must consist of letters, digits, "-", "_" and "."'),
+          notMatching(/^\.(\.|$)/, 'must not be "." or start with ".."'),
+        ],
+      }),
+      optional,
+    },
+    { description: `One key of a ${kind} in the site's namespace.` },
+  );
+
+const allOf = (kind: string) =>
+  s.object(
+    { name: objectName(`The ${kind}'s name.`), optional },
+    { description: `Every key of a ${kind} in the site's namespace.` },
+  );
+
+const fieldRef = s.object(
+  {
+    apiVersion: s.optional(s.enum(['v1'], { description: 'The version that the path is written for.' })),
+    fieldPath: s.string({
+      description: "The field, such as status.podIP or metadata.labels['app'].",
+      maxLength: 350,
+      rules: [
+        matching(
+          /^(metadata\.(name|namespace|uid|(labels|annotations)\['[-\w./]+'\])|spec\.(nodeName|serviceAccountName)|status\.(host|pod)IPs?)$/,
+          "must be metadata.name, .namespace, .uid, .labels['key'] or .annotations['key'], spec.nodeName or .serviceAccountName, or status.hostIP(s) or .podIP(s)",
+        ),
+      ],
+    }),
+  },
+  { description: 'A field of the pod.' },
+);
+
+const resourceFieldRef = s.object(
+  {
+    containerName: s.optional(
+      s.string({ description: "The container, by default the site's own.", maxLength: 63 }),
+    ),
+    resource: s.string({
+      description: 'The amount, such as limits.memory.',
+      maxLength: 63,
+      rules: [
+        matching(
+          /^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-[0-9]+[KMG]i)$/,
+          'must be "limits." or "requests.", then cpu, memory, ephemeral-storage or hugepages-<size>',
+        ),
+      ],
+    }),
+    divisor: s.optional(quantity('The unit to count in, such as 1m or 1Mi.')),
+  },
+  { description: 'A request or limit of the container.' },
+);
+
+const valueFrom = s.object(
+  {
+    configMapKeyRef: s.optional(keyOf('ConfigMap')),
+    secretKeyRef: s.optional(keyOf('Secret')),
+    fieldRef: s.optional(fieldRef),
+    resourceFieldRef: s.optional(resourceFieldRef),
+  },
+  {
+    description: 'Where the value comes from.',
+    rules: [exactlyOneOf('configMapKeyRef', 'secretKeyRef', 'fieldRef', 'resourceFieldRef')],
+  },
+);
+
+export const env = s.array(
+  s.object(
+    {
+      name: s.string({
+        description: "The variable's name.",
+        maxLength: 253,
+        rules: [matching(/^[ -<>-~]+$/, 'must be one or more printable ASCII characters other than "="')],
+      }),
+      value: s.optional(s.string({ description: 'The value. $(NAME) stands for an earlier variable.' })),
+      valueFrom: s.optional(valueFrom),
+    },
+    {
+      description: 'One variable.',
+      rules: [
+        {
+          rule: "!has(self.valueFrom) || !has(self.value) || self.value == ''",
+          message: 'set either value or valueFrom, not both',
+          holds: (self) => !self.valueFrom || !self.value,
+        },
+      ],
+    },
+  ),
+  { description: 'Environment variables, as in a pod.', maxItems: 256, uniqueBy: ['name'] },
+);
+
+export const envFrom = s.array(
+  s.object(
+    {
+      prefix: s.optional(
+        s.string({
+          description: 'Put before each name.',
+          maxLength: 253,
+          rules: [matching(/^[ -<>-~]*$/, 'must be printable ASCII characters other than "="')],
+        }),
+      ),
+      configMapRef: s.optional(allOf('ConfigMap')),
+      secretRef: s.optional(allOf('Secret')),
+    },
+    { description: 'One source.', rules: [exactlyOneOf('configMapRef', 'secretRef')] },
+  ),
+  {
+    description: 'ConfigMaps and Secrets whose keys become environment variables, as in a pod.',
+    maxItems: 64,
+  },
+);

@@ -1,0 +1,98 @@
+import { valueAt } from '../../resource/json.js';
+import { type Rule, s } from '../../schema/builders.js';
+import { CLUSTER_ISSUER_ANNOTATION } from '../site.js';
+import { matching, notBeside, notMatching } from './rules.js';
+import { annotations, DNS_NAME, namespaceName, objectName } from './text.js';
+
+const host = s.string({
+  description: 'A host name, or a wildcard such as *.example.org.',
+  maxLength: 253,
+  rules: [
+    matching(
+      new RegExp(`^(\\*\\.)?${DNS_NAME}$`),
+      'must be a host name in lower case with no scheme, port or path, such as www.example.org or *.example.org',
+    ),
+    notMatching(/^[0-9]+(\.[0-9]+){3}$/, 'must be a host name, not an IP address'),
+    notMatching(/[^.]{64}/, 'must have at most 63 characters between dots'),
+  ],
+});
+
+/** What both an Ingress and an HTTPRoute accept as a prefix. */
+const path = s.string({
+  description: 'The path prefix to route. It reaches the site unchanged.',
+  maxLength: 1024,
+  rules: [
+    matching(
+      /^\/([-\w/.~!$&'()*+,;=:@]|%[0-9a-fA-F]{2})*$/,
+      'must be a URL path that starts with "/", such as /docs, with no query and other characters percent-encoded',
+    ),
+    notMatching(/\/\/|\/\.\.?(\/|$)|%2[fF]/, 'must not contain "//", "%2F", or a "." or ".." part'),
+  ],
+});
+
+const tls = s.object(
+  {
+    secretName: s.optional(
+      objectName('The Secret that holds the certificate. With clusterIssuer, the default is <name>-tls.'),
+    ),
+    clusterIssuer: s.optional(objectName('The cert-manager ClusterIssuer to ask for the certificate.')),
+  },
+  {
+    description: 'Serves the hosts over HTTPS.',
+    rules: [
+      {
+        rule: 'has(self.secretName) || has(self.clusterIssuer)',
+        message: 'set secretName, clusterIssuer or both',
+        holds: (self) => self.secretName !== undefined || self.clusterIssuer !== undefined,
+      },
+    ],
+  },
+);
+
+const gateway = s.object(
+  {
+    name: objectName("The Gateway's name."),
+    namespace: s.optional(namespaceName("The Gateway's namespace, by default the site's.")),
+    sectionName: s.optional(objectName('The one listener to attach to, by default all.')),
+    scheme: s.withDefault(
+      s.enum(['http', 'https'], { description: 'What the listener speaks. It only sets status.url.' }),
+      'http',
+    ),
+  },
+  { description: 'Makes an HTTPRoute on this Gateway instead of an Ingress.' },
+);
+
+function notAlsoAnnotated(field: readonly string[], key: string): Rule<{ annotations?: object }> {
+  const given = field.map((_, index) => `has(self.${field.slice(0, index + 1).join('.')})`).join(' && ');
+  return {
+    rule: `!(${given} && has(self.annotations) && '${key}' in self.annotations)`,
+    message: `cannot set ${key} beside ${field.join('.')}, which says the same`,
+    fieldPath: '.annotations',
+    holds: (self) => valueAt(self, field) === undefined || valueAt(self.annotations, [key]) === undefined,
+  };
+}
+
+export const expose = s.object(
+  {
+    hosts: s.array(host, {
+      description: 'The hosts to serve. The first that is no wildcard gives status.url.',
+      minItems: 1,
+      maxItems: 16,
+      unique: true,
+    }),
+    path: s.withDefault(path, '/'),
+    annotations: s.optional(annotations('Added to the Ingress or HTTPRoute.')),
+    ingressClassName: s.optional(objectName("The IngressClass, by default the cluster's.")),
+    tls: s.optional(tls),
+    gateway: s.optional(gateway),
+  },
+  {
+    description: 'Makes the site reachable from outside the cluster, by an Ingress or an HTTPRoute.',
+    rules: [
+      notBeside('tls', 'gateway', 'the Gateway ends TLS, so set gateway.scheme: https instead'),
+      notBeside('ingressClassName', 'gateway', 'no Ingress is made'),
+      notAlsoAnnotated(['tls', 'clusterIssuer'], CLUSTER_ISSUER_ANNOTATION),
+      notAlsoAnnotated(['ingressClassName'], 'kubernetes.io/ingress.class'),
+    ],
+  },
+);

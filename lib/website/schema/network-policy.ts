@@ -1,0 +1,92 @@
+import { s } from '../../schema/builders.js';
+import { matching } from './rules.js';
+import { labelKey, labels, labelText } from './text.js';
+
+const OCTET = '(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])';
+const GROUP = '[0-9a-fA-F]{1,4}';
+const GROUPS = `((${GROUP}:){0,6}${GROUP})?`;
+const IPV4 = `(${OCTET}\\.){3}${OCTET}/(3[0-2]|[12]?[0-9])`;
+const IPV6 = `((${GROUP}:){7}${GROUP}|${GROUPS}::${GROUPS})/(12[0-8]|1[01][0-9]|[1-9]?[0-9])`;
+
+/** By pattern, because Kubernetes 1.30 does not yet let a new rule call `isCIDR`. */
+const cidr = (description: string) =>
+  s.string({
+    description,
+    maxLength: 43,
+    rules: [
+      matching(new RegExp(`^(${IPV4}|${IPV6})$`), 'must be a range such as 10.0.0.0/8 or 2001:db8::/32'),
+    ],
+  });
+
+const requirement = s.object(
+  {
+    key: labelKey('The label to test.'),
+    operator: s.enum(['In', 'NotIn', 'Exists', 'DoesNotExist'], { description: 'The test.' }),
+    values: s.optional(
+      s.array(labelText('One value.'), { description: 'The values for In and NotIn.', maxItems: 32 }),
+    ),
+  },
+  {
+    description: 'One test.',
+    rules: [
+      {
+        rule: "(self.operator == 'In' || self.operator == 'NotIn') == (has(self.values) && size(self.values) > 0)",
+        message: 'In and NotIn need values, and Exists and DoesNotExist take none',
+        holds: ({ operator, values = [] }) => ['In', 'NotIn'].includes(operator) === values.length > 0,
+      },
+    ],
+  },
+);
+
+const selector = (description: string) =>
+  s.object(
+    {
+      matchLabels: s.optional(labels('Labels that must all be present.')),
+      matchExpressions: s.optional(
+        s.array(requirement, { description: 'Tests that must all pass.', maxItems: 8 }),
+      ),
+    },
+    { description },
+  );
+
+const peer = s.object(
+  {
+    podSelector: s.optional(
+      selector("Pods by label, in the site's namespace unless namespaceSelector is set. {} is all of them."),
+    ),
+    namespaceSelector: s.optional(selector('Namespaces by label. {} is all of them.')),
+    ipBlock: s.optional(
+      s.object(
+        {
+          cidr: cidr('The range to admit.'),
+          except: s.optional(
+            s.array(cidr('One range.'), { description: 'Ranges within it to leave out.', maxItems: 32 }),
+          ),
+        },
+        { description: 'Addresses by range.' },
+      ),
+    ),
+  },
+  {
+    description: 'One peer, as in a NetworkPolicy.',
+    rules: [
+      {
+        rule: 'has(self.ipBlock) != (has(self.podSelector) || has(self.namespaceSelector))',
+        message: 'set either ipBlock, or one or both of podSelector and namespaceSelector',
+        holds: (self) => Boolean(self.ipBlock) !== Boolean(self.podSelector ?? self.namespaceSelector),
+      },
+    ],
+  },
+);
+
+export const networkPolicy = s.object(
+  {
+    from: s.array(peer, {
+      description:
+        'The peers to admit, the ingress controller among them. An empty list would admit everyone.',
+      minItems: 1,
+      maxItems: 32,
+    }),
+  },
+  { description: "Lets only these peers reach the site's port." },
+);

@@ -1,0 +1,77 @@
+import { s } from '../../schema/builders.js';
+import { celMatches, exactlyOneOf } from './rules.js';
+import { folderPath, objectName, PATH_SEGMENT } from './text.js';
+
+const MAX_FILE_BYTES = 256 * 1024;
+const FILE_PATH = new RegExp(`^${PATH_SEGMENT}(/${PATH_SEGMENT})*$`);
+
+export const mounts = s.array(
+  s.object(
+    {
+      path: folderPath('The folder in the container.'),
+      secret: s.optional(objectName('The name of a Secret.')),
+      configMap: s.optional(objectName('The name of a ConfigMap.')),
+      persistentVolumeClaim: s.optional(objectName('The name of a PersistentVolumeClaim.')),
+      readOnly: s.optional(
+        s.boolean({ description: 'Mount a claim read-only. Secrets and ConfigMaps always are.' }),
+      ),
+    },
+    {
+      description: 'One mount.',
+      rules: [
+        exactlyOneOf('secret', 'configMap', 'persistentVolumeClaim'),
+        {
+          rule: 'has(self.persistentVolumeClaim) || !has(self.readOnly) || self.readOnly',
+          message: 'cannot be false: a Secret or ConfigMap is always mounted read-only',
+          fieldPath: '.readOnly',
+          holds: (self) => self.persistentVolumeClaim !== undefined || self.readOnly !== false,
+        },
+      ],
+    },
+  ),
+  { description: "Existing objects of the site's namespace, as folders.", maxItems: 32, uniqueBy: ['path'] },
+);
+
+const files = s.map(s.string({ description: "The file's text.", maxLength: MAX_FILE_BYTES }), {
+  description:
+    'Text by path, such as css/site.css: 256 KiB a file and 1 MiB in all. A change rolls the pods, and each pod serves its own version throughout.',
+  minProperties: 1,
+  maxProperties: 64,
+  rules: [
+    {
+      // The kubelet keeps names that start with ".." for itself.
+      rule: `self.all(path, ${celMatches('path', FILE_PATH)} && !path.startsWith('..'))`,
+      message:
+        'each path must stay inside the mount, such as css/site.css: no leading "/" or "..", and no empty, "." or ".." part',
+      holds: (self) => Object.keys(self).every((path) => FILE_PATH.test(path) && !path.startsWith('..')),
+    },
+    {
+      rule: 'self.all(path, size(bytes(path)) <= 255)',
+      message: 'each path must be at most 255 bytes long',
+      holds: (self) => Object.keys(self).every((path) => Buffer.byteLength(path) <= 255),
+    },
+    {
+      rule: "self.all(path, self.all(other, !other.startsWith(path + '/')))",
+      message: 'a path cannot be both a file and a folder',
+      holds: (self) =>
+        Object.keys(self).every((path, _, all) => !all.some((other) => other.startsWith(`${path}/`))),
+    },
+    {
+      // `maxLength` counts characters.
+      rule: `self.all(path, size(bytes(self[path])) <= ${MAX_FILE_BYTES})`,
+      message: 'each file must be at most 256 KiB as UTF-8',
+      holds: (self) => Object.values(self).every((text) => Buffer.byteLength(text) <= MAX_FILE_BYTES),
+    },
+  ],
+});
+
+export const content = s.object(
+  {
+    files: s.optional(files),
+    configMap: s.optional(
+      objectName('The name of a ConfigMap whose keys are the files. A change to it reaches running pods.'),
+    ),
+    mountPath: s.withDefault(folderPath('The folder that holds the files.'), '/usr/share/nginx/html'),
+  },
+  { description: 'Static files, inline or from a ConfigMap.', rules: [exactlyOneOf('files', 'configMap')] },
+);

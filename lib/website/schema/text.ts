@@ -1,0 +1,73 @@
+import type { StringMap } from '../../resource/objects.js';
+import { type Rule, s, type Schema } from '../../schema/builders.js';
+import { celMatches, matching } from './rules.js';
+
+const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+export const DNS_NAME = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
+export const LABEL_WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
+/** One name in a path: anything but `.`, `..`, a slash or a control character. */
+export const PATH_SEGMENT = String.raw`([^./\x00-\x1f]|\.[^./\x00-\x1f]|\.\.[^/\x00-\x1f])[^/\x00-\x1f]*`;
+
+const LABEL_KEY = new RegExp(`^(${DNS_NAME}/)?${LABEL_WORD}$`);
+/** Unlike a label's, an annotation's prefix may have capitals. */
+const ANNOTATION_KEY = new RegExp(`^(${DNS_NAME.replaceAll('a-z', 'A-Za-z')}/)?${LABEL_WORD}$`);
+const LONG_PREFIX = /^[^/]{254}/;
+const KEY_FORM =
+  'up to 63 letters, digits, "-", "_" or ".", starting and ending with a letter or digit, after an optional prefix such as "example.org/"';
+
+export function objectName(description: string): Schema<string> {
+  const message = 'must be the name of an object: lower-case letters, digits, "-" and ".", such as my-name';
+  return s.string({ description, maxLength: 253, rules: [matching(new RegExp(`^${DNS_NAME}$`), message)] });
+}
+
+export function namespaceName(description: string): Schema<string> {
+  const message = 'must be the name of a namespace: lower-case letters, digits and "-"';
+  return s.string({ description, maxLength: 63, rules: [matching(new RegExp(`^${DNS_LABEL}$`), message)] });
+}
+
+/** Only one spelling of a path is allowed, so that comparing text finds two mounts on one folder. */
+export function folderPath(description: string): Schema<string> {
+  const message = 'must be an absolute path such as /var/data, with no ".", "..", "//" or trailing "/"';
+  const rules = [matching(new RegExp(`^(/${PATH_SEGMENT})+$`), message)];
+  return s.string({ description, maxLength: 255, rules });
+}
+
+/** `orEmpty` also allows "". */
+export function labelKey(description: string, { orEmpty = false } = {}): Schema<string> {
+  const pattern = orEmpty ? new RegExp(`^$|${LABEL_KEY.source}`) : LABEL_KEY;
+  return s.string({ description, maxLength: 317, rules: [matching(pattern, `must be ${KEY_FORM}`)] });
+}
+
+export function labelText(description: string): Schema<string> {
+  const message =
+    'must be a label value: letters, digits, "-", "_" or ".", starting and ending with a letter or digit';
+  return s.string({
+    description,
+    maxLength: 63,
+    rules: [matching(new RegExp(`^(${LABEL_WORD})?$`), message)],
+  });
+}
+
+function keysLike(pattern: RegExp): Rule<StringMap> {
+  return {
+    rule: `self.all(key, ${celMatches('key', pattern)} && !${celMatches('key', LONG_PREFIX)})`,
+    message: `each key must be ${KEY_FORM}`,
+    holds: (self) => Object.keys(self).every((key) => pattern.test(key) && !LONG_PREFIX.test(key)),
+  };
+}
+
+export function labels(description: string, ...rules: Rule<StringMap>[]): Schema<StringMap> {
+  return s.map(labelText("The label's value."), {
+    description,
+    maxProperties: 64,
+    rules: [keysLike(LABEL_KEY), ...rules],
+  });
+}
+
+export function annotations(description: string, ...rules: Rule<StringMap>[]): Schema<StringMap> {
+  return s.map(s.string({ description: "The annotation's value.", maxLength: 256 * 1024 }), {
+    description,
+    maxProperties: 64,
+    rules: [keysLike(ANNOTATION_KEY), ...rules],
+  });
+}

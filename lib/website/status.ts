@@ -1,0 +1,34 @@
+import type { StatusInput } from '../resource/define.js';
+import { valueAt } from '../resource/json.js';
+import { type Infer, s } from '../schema/builders.js';
+import type { WebSiteSpec } from './schema/spec.js';
+import { selectorOf, serviceName, type Site } from './site.js';
+
+export const webSiteStatus = s.object({
+  url: s.string({ description: "The public URL of an exposed site, or else the Service's." }),
+  replicas: s.integer({ description: 'How many pods exist, old and new.' }),
+  readyReplicas: s.integer({ description: 'How many pods are ready to serve.' }),
+  selector: s.string({ description: "The pods' label selector, for kubectl and outside autoscalers." }),
+});
+
+function urlOf(site: Site): string {
+  const { expose } = site.spec;
+  const host = expose?.hosts.find((name) => !name.startsWith('*'));
+  if (!expose || !host) return `http://${serviceName(site)}.${site.metadata.namespace}.svc.cluster.local`;
+  const scheme = expose.gateway?.scheme ?? (expose.tls ? 'https' : 'http');
+  return `${scheme}://${host}${expose.path === '/' ? '' : expose.path}`;
+}
+
+export function statusOf({ instance, children }: StatusInput<WebSiteSpec>): Infer<typeof webSiteStatus> {
+  const deployment = children.find(({ kind }) => kind === 'Deployment');
+  const count = (field: string): number =>
+    (valueAt(deployment, ['status', field]) as number | undefined) ?? 0;
+  return {
+    url: urlOf(instance),
+    replicas: count('replicas'),
+    readyReplicas: count('readyReplicas'),
+    selector: Object.entries(selectorOf(instance))
+      .map((label) => label.join('='))
+      .join(),
+  };
+}
