@@ -62,6 +62,7 @@ const patterns = new Map<string, RegExp>();
 
 export function stringProblem(schema: JsonSchema, value: string): string | undefined {
   if (schema.enum && !schema.enum.includes(value)) {
+    if (schema.enum.length === 1) return `must be ${quote(schema.enum[0])}, not ${quote(value)}`;
     const meant = closest(value, schema.enum);
     const hint = meant === undefined ? '' : `; did you mean ${quote(meant)}?`;
     return `must be one of ${schema.enum.map(quote).join(', ')}, not ${quote(value)}${hint}`;

@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
 import { UserError } from '../errors.js';
+import { diffCommand } from './diff.js';
 import { renderCommand } from './render.js';
 import { runCommand } from './run.js';
 import { validateCommand } from './validate.js';
@@ -45,7 +46,7 @@ function createProgram({ name, resources, description, version, commands = [] }:
     .description(description ?? `The operator for ${resources.map(({ kind }) => kind).join(', ')}.`)
     .version(version ?? '0.0.0')
     .exitOverride();
-  const builtIn = [runCommand, renderCommand, validateCommand].map((create) => create(resources));
+  const builtIn = [runCommand, renderCommand, validateCommand, diffCommand].map((create) => create(resources));
   for (const command of [...builtIn, ...commands]) {
     program.addCommand(command.exitOverride().showHelpAfterError('Add --help for usage.'));
   }

@@ -24,7 +24,9 @@ export interface LoadOptions {
 /** A valid custom resource from the input. */
 export interface Loaded {
   readonly definition: ResourceDefinition;
+  /** With defaults and the namespace filled in. */
   readonly object: KubeObject & Instance;
+  readonly written: Found['object'];
   readonly children: readonly KubeObject[];
   /** `file:line:column` */
   readonly place: string;
@@ -51,13 +53,24 @@ export async function load<T>(
 
   const take = (found: Found, content: Content, placeOf: (offset: number) => string): void => {
     const definition = definitionFor(options.resources, found.object);
-    if (!definition) return void skipped.add(typeOf(found));
+    if (!definition) {
+      skipped.add(typeOf(found));
+      // A second `kind` is a missing separator, and what it hides may be ours.
+      const hiding = duplicatesIn(content, found).find(({ path }) => fieldName(path) === 'kind');
+      if (hiding) errors.push(`${placeOf(hiding.offset)}: kind: ${DUPLICATE}`);
+      return;
+    }
     const checked = examine(definition, found, content, options);
     if (Array.isArray(checked)) {
       for (const { offset, message } of checked) errors.push(`${placeOf(offset)}: ${message}`);
       return;
     }
-    const loaded = { definition, ...checked, place: placeOf(offsetOf(content.root, found.path)) };
+    const loaded = {
+      definition,
+      ...checked,
+      written: found.object,
+      place: placeOf(offsetOf(content.root, found.path)),
+    };
     const repeat = repeats.note(loaded);
     if (repeat?.identical) return;
     if (repeat && !options.allowVariants) errors.push(repeat.message);
@@ -77,13 +90,14 @@ export async function load<T>(
 
 function examine(
   definition: ResourceDefinition,
-  { object, path }: Found,
-  { root, duplicateKeys }: Content,
+  found: Found,
+  content: Content,
   options: LoadOptions,
 ): Pick<Loaded, 'object' | 'children'> | Problem[] {
+  const { object, path } = found;
   const name = valueAt(object, ['metadata', 'name']);
   const label = typeof name === 'string' ? `${definition.kind} ${quote(name)}` : definition.kind;
-  const problem = (issue: Issue, offset = offsetOf(root, [...path, ...issue.path])): Problem => ({
+  const problem = (issue: Issue, offset = offsetOf(content.root, [...path, ...issue.path])): Problem => ({
     offset,
     message: [label, fieldName(issue.path), issue.message].filter(Boolean).join(': '),
   });
@@ -104,14 +118,18 @@ function examine(
   const result = validate(definition, placed);
   const problems = [
     ...[...issues, ...(result.valid ? [] : result.issues)].map((issue) => problem(issue)),
-    ...duplicateKeys
-      .filter((key) => path.every((step, index) => key.path[index] === step))
-      .map((key) => problem({ path: key.path.slice(path.length), message: DUPLICATE }, key.offset)),
+    ...duplicatesIn(content, found).map(({ path, offset }) => problem({ path, message: DUPLICATE }, offset)),
   ];
   return result.valid && problems.length === 0 ? result : problems.sort((a, b) => a.offset - b.offset);
 }
 
 const DUPLICATE = 'duplicate key; remove one, or put "---" between two objects';
+
+function duplicatesIn({ duplicateKeys }: Content, { path }: Found): Content['duplicateKeys'] {
+  return duplicateKeys
+    .filter((key) => path.every((step, index) => key.path[index] === step))
+    .map((key) => ({ ...key, path: key.path.slice(path.length) }));
+}
 
 function inNamespace(object: Found['object'], options: LoadOptions): { placed: unknown; issues: Issue[] } {
   const path = ['metadata', 'namespace'];

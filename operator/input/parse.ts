@@ -29,7 +29,7 @@ export function syntaxError({ errors: [error] }: Document.Parsed): InputError | 
 /** Drives the parser by hand, to refuse what is past a limit before it has been built. */
 function* syntaxTokens(text: string, json: boolean): Generator<CST.Token> {
   const lexer = new Lexer();
-  const parser = new Parser();
+  let parser = new Parser();
   let count = 0;
   let brackets = 0;
   for (const token of lexer.lex(text)) {
@@ -52,6 +52,7 @@ function* syntaxTokens(text: string, json: boolean): Generator<CST.Token> {
     if (json && token === '}' && --brackets === 0) {
       yield* parser.end();
       yield { type: 'doc-end', offset: parser.offset, source: '' };
+      parser = Object.assign(new Parser(), { offset: parser.offset });
     }
   }
   yield* parser.end();

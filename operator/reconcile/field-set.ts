@@ -41,7 +41,7 @@ export function project(value: unknown, fields: FieldSet): unknown {
   return steps.map(([step, below]) => (step === SELF ? step : [step, project(follow(value, step), below)]));
 }
 
-function follow(value: unknown, step: string): unknown {
+export function follow(value: unknown, step: string): unknown {
   const selector = step.slice(2);
   if (step.startsWith('f:')) return isRecord(value) ? value[selector] : undefined;
   if (!Array.isArray(value)) return undefined;

@@ -1,0 +1,170 @@
+import { describe, expect, test } from '@jest/globals';
+import { defineResource, InvalidSpecError, s } from '../../lib/index.js';
+import { LIMITS } from './limits.js';
+import { load } from './load.js';
+
+const note = defineResource({
+  group: 'example.com',
+  version: 'v1',
+  kind: 'Note',
+  schema: {
+    spec: s.object({
+      text: s.string(),
+      copies: s.withDefault(s.integer({ maximum: 10 }), 1),
+      tags: s.optional(s.array(s.string())),
+    }),
+  },
+  owns: [],
+  render(_, { spec }) {
+    if (spec.text === 'refuse') throw new InvalidSpecError('This text cannot be rendered.');
+  },
+});
+
+const yaml = (name = 'a', spec = 'text: hé') =>
+  `apiVersion: example.com/v1\nkind: Note\nmetadata:\n  name: ${name}\nspec:\n  ${spec}\n`;
+const object = (name = 'a') => ({
+  apiVersion: 'example.com/v1',
+  kind: 'Note',
+  metadata: { name },
+  spec: { text: 'hé' },
+});
+const list = (kind: string, ...items: object[]) =>
+  JSON.stringify({ apiVersion: 'example.com/v1', kind, items });
+
+function read(input: string | Buffer | string[], options = {}): Promise<any[]> {
+  const files = [input].flat().map((text, i) => ({ name: `${i}.yaml`, bytes: Buffer.from(text) }));
+  return load(files, { resources: [note], ...options }, (loaded) => loaded.object);
+}
+const errors = (...args: Parameters<typeof read>) =>
+  read(...args).then(
+    () => [],
+    (error) => (error.name === 'UserError' ? error.message.split('\n') : Promise.reject(error)),
+  );
+
+describe('a file gives the same object as a clean one with', () => {
+  const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le');
+  test.each<[string, string | Buffer]>([
+    ['CRLF', yaml().replaceAll('\n', '\r\n')],
+    ['CR', yaml().replaceAll('\n', '\r')],
+    ['no last line end', yaml().trimEnd()],
+    ['a byte order mark', `\ufeff${yaml()}`],
+    ['a byte order mark where two files were joined', `kind: Other\n\ufeff---\n${yaml()}`],
+    ['UTF-16LE', utf16(yaml().replaceAll('\n', '\r\n'))],
+    ['UTF-16BE', utf16(yaml()).swap16()],
+    ['JSON in UTF-16', utf16(JSON.stringify(object()))],
+    ['JSON indented with tabs', JSON.stringify(object(), null, '\t')],
+    ['JSON objects in a row', `{"kind":"Other"}{"a":"}"}\n${JSON.stringify(object(), null, 2)}\n`],
+    ['JSON objects between separators', `{"kind":"Other"}\n---\n${JSON.stringify(object())}\n`],
+    ['empty documents and comments', `# c\n---\n---\n# d\n--- # e\n${yaml()}...\n---\n`],
+    ['a directive', `%YAML 1.1\n---\n${yaml()}`],
+    ['other kinds', `apiVersion: v1\nkind: Node\na: 1\na: 2\n---\n${yaml()}---\n- op: add\n---\ntext`],
+    ['the same kind of another group', `apiVersion: other.io/v1\nkind: Note\n---\n${yaml()}`],
+    ['a longer kind of the same group', `apiVersion: example.com/v1\nkind: Notebook\n---\n${yaml()}`],
+    ['a List in a List', list('List', JSON.parse(list('List', object())))],
+    ['a typed list', list('NoteList', { metadata: { name: 'a' }, spec: { text: 'hé' } })],
+    ['a merge key', yaml('a', '<<: [{text: hé}, {text: no, copies: 5}]\n  copies: 1')],
+    ['null fields', yaml('a', 'text: hé\n  copies:\n  tags: ~')],
+    ['a status', `${yaml()}status:\n  observedGeneration: 4\n`],
+    ['the same object twice', `${yaml()}---\n${yaml('a', 'text: hé\n  copies: 1')}`],
+  ])('%s', async (_, input) => {
+    expect(await read(input)).toEqual([{ ...object(), spec: { text: 'hé', copies: 1 } }]);
+  });
+});
+
+test('a block of text has line feeds whatever the file has', async () => {
+  const [{ spec }] = await read(yaml('a', 'text: |\n    one\n    two').replaceAll('\n', '\r\n'));
+  expect(spec.text).toBe('one\ntwo\n');
+});
+
+test('every problem of every file is reported, with its place, field and cause', async () => {
+  const first = `${yaml('a', 'txet: x\n  copies: 11')}---\na: b: c\n---\n${yaml('b', 'text: refuse')}`;
+  expect(await errors([first, yaml('c', 'text: x\n  text: on\n  tags:\n    - ok\n    - 1.10')])).toEqual([
+    '0.yaml:5:1: Note "a": spec.text: is required',
+    '0.yaml:6:3: Note "a": spec.txet: unknown field; did you mean "text"?',
+    '0.yaml:7:3: Note "a": spec.copies: must be at most 10, not 11',
+    expect.stringMatching(/^0.yaml:9:4: syntax error: .*quote a value that contains ": "$/),
+    '0.yaml:15:1: Note "b": spec: This text cannot be rendered.',
+    expect.stringMatching(/^1.yaml:7:3: Note "c": spec.text: must be a string, not true: put it in quotes/),
+    expect.stringMatching(/^1.yaml:7:3: Note "c": spec.text: duplicate key/),
+    '1.yaml:10:7: Note "c": spec.tags[1]: must be a string, not 1.1: put it in quotes',
+  ]);
+});
+
+test('a problem in a merged field is placed where the field was written', async () => {
+  const item = (name: string, spec: string) =>
+    `- {apiVersion: example.com/v1, kind: Note, metadata: {name: ${name}},\n   spec: ${spec}}\n`;
+  const input = `kind: List\nitems:\n${item('a', '&a {text: x, copies: 11}')}${item('b', '{<<: *a}')}`;
+  expect(await errors(input)).toEqual([
+    expect.stringMatching(/^0.yaml:4:23: Note "a": spec.copies/),
+    expect.stringMatching(/^0.yaml:4:23: Note "b": spec.copies/),
+  ]);
+});
+
+test.each<[string, string | Buffer, RegExp]>([
+  ['nothing', '# only a comment\n', /^Found no Note \(example.com\/v1\) in the input$/],
+  ['only other kinds', 'apiVersion: v1\nkind: Pod', /^Found no Note .* only: Pod \(v1\)$/],
+  ['another version', yaml().replace('/v1', '/v2'), /:1:1: .*apiVersion: must be "example.com\/v1"/],
+  ['a misspelt group', yaml().replace('example', 'exmaple'), /apiVersion: must be/],
+  ['no group', yaml().replace('example.com/', ''), /apiVersion: must be/],
+  ['no apiVersion', yaml().replace(/.*\n/, ''), /apiVersion: is required/],
+  ['no kind', yaml().replace('kind: Note\n', ''), /kind: is required/],
+  ['a misspelt kind', yaml().replace('Note', 'notes'), /:2:1: .*kind: must be "Note", not "notes"/],
+  ['a bare list', JSON.stringify([object()]), /bare list/],
+  ['two objects with no separator', `kind: Note\n${yaml()}`, /kind: duplicate key/],
+  [
+    'an object that hides behind the next',
+    `${yaml()}apiVersion: v1\nkind: Pod\n`,
+    /:8:1: kind: duplicate key/,
+  ],
+  ['a duplicate key in JSON', JSON.stringify(object()).replace('"text"', '"text":"","text"'), /duplicate/],
+  ['two versions of an object', `${yaml()}---\n${yaml('a', 'text: x')}`, /^0.yaml:8:1: .* at 0.yaml:1:1/],
+  ['a tab as indentation', yaml().replace('  name', '\tname'), /:4:1: .*indent with spaces/],
+  ['cut-off JSON', JSON.stringify(object()).slice(0, -2), /syntax error/],
+  ['a template', yaml('a', 'text: {{ x }}'), /:6:\d+: .*template/],
+  ['a wildcard read as an alias', yaml('a', 'text: *.example.com'), /:6:9: .*put it in quotes/],
+  ['an alias within its anchor', 'a: &a [*a]', /complete anchor/],
+  ['a merge of text', yaml('a', '<<: text'), /needs a map/],
+  ['infinity', yaml('a', 'copies: .inf'), /:6:11: JSON has no number .inf/],
+  ['Latin-1', Buffer.from(yaml(), 'latin1'), /:6:10: not valid UTF-8/],
+  ['UTF-16 with no mark', Buffer.from('kind: Note', 'utf16le'), /save the file as UTF-8/],
+  ['a control character', yaml('a', 'text: \x1b[2J'), /:6:9: the control character U\+001B/],
+  ['an escape sequence in a key', yaml('a', 'text: x\n  "\\e[2J\\n": 1'), /spec\["\\u001b\[2J\\n"\]/],
+])('%s is refused in one line', async (_, input, message) => {
+  expect(await errors(input)).toEqual([expect.stringMatching(message)]);
+});
+
+describe('input past a limit is refused:', () => {
+  const laughs = Array.from({ length: 40 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`).join('\n');
+  const tower = Array.from({ length: 120 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}]`).join('\n');
+  test.each([
+    ['brackets', '['.repeat(1_000_000), /nested deeper than the limit of 100/],
+    ['dashes', '- '.repeat(1_000_000), /nested deeper/],
+    ['nesting by aliases', `a0: &a0 x\n${tower}`, /nested deeper/],
+    ['aliases of aliases', `a0: &a0 x\n${laughs}`, /aliases expand past/],
+    ['aliases of long text', `a: &a ${'x'.repeat(1e6)}\nb: [${'*a,'.repeat(20)}]`, /aliases expand past/],
+    ['an object', yaml('a', `text: ${'x'.repeat(LIMITS.objectBytes)}`), /larger than the 1.5 MiB/],
+  ])('%s', async (_, input, message) => {
+    expect(await errors(input)).toEqual([expect.stringMatching(message)]);
+  });
+
+  test('but not input at the limit', async () => {
+    const nested = '['.repeat(LIMITS.nesting) + ']'.repeat(LIMITS.nesting);
+    expect(await read(`${nested}\n---\n${yaml()}`)).toHaveLength(1);
+  });
+});
+
+test('--namespace fills in a missing namespace, and refuses a different one', async () => {
+  const placed = yaml('b\n  namespace: two');
+  const namespaces = async (options: object) =>
+    (await read([yaml(), placed], options)).map(({ metadata }) => metadata.namespace);
+  expect(await namespaces({})).toEqual([undefined, 'two']);
+  expect(await namespaces({ defaultNamespace: 'one' })).toEqual(['one', 'two']);
+  expect(await namespaces({ namespace: 'two', defaultNamespace: 'one' })).toEqual(['two', 'two']);
+  expect(await errors(placed, { namespace: 'one' })).toEqual([
+    '0.yaml:5:3: Note "b": metadata.namespace: is "two", which does not match --namespace "one"',
+  ]);
+});
+
+test('two environments can be validated together', async () => {
+  expect(await read([yaml(), yaml('a', 'text: x')], { allowVariants: true })).toHaveLength(2);
+});
