@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { webSite } from '../lib/website/index.js';
 import { runCli } from './cli/program.js';
+import { scaffoldCommand } from './cli/scaffold.js';
 
 await runCli({
   name: 'website-operator',
@@ -8,4 +9,5 @@ await runCli({
   // A literal, because the image's bundle has no package.json. A test keeps the two equal.
   version: '0.1.0',
   resources: [webSite],
+  commands: [scaffoldCommand()],
 });

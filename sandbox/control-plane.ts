@@ -94,11 +94,10 @@ export class ControlPlane {
     const logFile = join(workspace.dir, `${component}.log`);
     const log = openSync(logFile, 'a');
     const args = [...flagsOf(component, this.#props), ...(flags?.[component] ?? [])];
-    // etcd takes every ETCD_* variable for a flag, so none of the user's is passed on.
-    const env = { ETCD_UNSUPPORTED_ARCH: process.arch };
     const child = spawn(join(assets, component), args, {
       cwd: workspace.dir,
-      env: process.arch === 'x64' ? {} : env,
+      // None of the user's, since etcd reads ETCD_* as flags. Before 3.5, it runs on Arm only when told to.
+      env: process.arch === 'arm64' ? { ETCD_UNSUPPORTED_ARCH: 'arm64' } : {},
       detached: true,
       stdio: ['ignore', log, log],
     });

@@ -159,7 +159,7 @@ async function assemble(options: SandboxOptions, assets: string): Promise<Sandbo
 
 /** Starts a real etcd, kube-apiserver and kube-controller-manager on loopback. */
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
-  const assets = options.assets ?? (await findBinaries());
+  const assets = options.assets ?? (await findBinaries({ controllerManager: options.controllerManager }));
   for (let attempt = 1; ; attempt++) {
     const sandbox = await assemble(options, assets);
     try {

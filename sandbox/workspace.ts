@@ -22,8 +22,8 @@ export async function kill(child: ChildProcess): Promise<void> {
   if (child.kill('SIGKILL')) await once(child, 'exit');
 }
 
-export function createWorkspace(): Workspace {
-  const dir = mkdtempSync(join(tmpdir(), 'kube-sandbox-'));
+export function createWorkspace(prefix = join(tmpdir(), 'kube-sandbox-')): Workspace {
+  const dir = mkdtempSync(prefix);
   const children = new Set<ChildProcess>();
   // Detached, so that a Ctrl-C aimed at this process does not reach it.
   const janitor = spawn('/bin/sh', ['-c', JANITOR, 'sandbox-janitor', dir], {

@@ -7,7 +7,10 @@ import { bundle } from '../../scripts/bundle.mjs';
 /** Does once, before any test's clock runs, what every test file would otherwise do. */
 export default async function setUp() {
   const { findBinaries } = await tsImport('../../sandbox/binaries.ts', import.meta.url);
-  process.env.KUBEBUILDER_ASSETS = await findBinaries();
+  process.env.KUBEBUILDER_ASSETS = await findBinaries().catch((error) => {
+    console.error(error.message);
+    process.exit(1);
+  });
 
   const dir = mkdtempSync(join(tmpdir(), 'website-operator-test-'));
   process.once('exit', () => rmSync(dir, { recursive: true, force: true }));

@@ -1,0 +1,119 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { ResourceDefinition } from '../lib/resource/define.js';
+import { messageOf } from '../operator/errors.js';
+import { findBinaries } from './binaries.js';
+import { eventually } from './eventually.js';
+import { type Sandbox, startSandbox } from './sandbox.js';
+
+export interface DemoOptions {
+  /** Its `manager` names the operator's namespace and ServiceAccount, as in `OperatorChart`. */
+  readonly resource: ResourceDefinition;
+  /** The files that install the operator, and any other CRDs that it needs. */
+  readonly manifests: readonly string[];
+  /** A file with an instance of the resource. */
+  readonly example: string;
+  /** What Node is given to run the operator's command line, such as `['--import=tsx', 'src/main.ts']`. */
+  readonly program: readonly string[];
+}
+
+const USAGE = `Usage: npm start [-- --once]
+
+Runs the operator in a sandbox and applies an example. With --once it then exits; otherwise it runs until Ctrl-C.`;
+
+const say = (text: string): void => void process.stdout.write(`${text}\n`);
+const quoted = (text: string): string =>
+  /^[\w/.-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+async function startOperator(sandbox: Sandbox, options: DemoOptions, ending: AbortController): Promise<void> {
+  const { manager } = options.resource;
+  const flags = [
+    `--kubeconfig=${await sandbox.kubeconfigFor(manager, manager)}`,
+    '--log-format=text',
+    '--metrics-bind-address=0',
+    '--health-probe-bind-address=0',
+  ];
+  // Detached, so that Ctrl-C reaches only this process, which then ends the others.
+  const operator = spawn(process.execPath, [...options.program, 'run', ...flags], {
+    detached: true,
+    stdio: ['ignore', 2, 2],
+  });
+  sandbox.adopt(operator);
+  operator.once('exit', (code, signal) =>
+    ending.abort(new Error(`The operator exited (${code ?? signal}).`)),
+  );
+}
+
+async function showExample(
+  sandbox: Sandbox,
+  { resource, example }: DemoOptions,
+  signal: AbortSignal,
+): Promise<void> {
+  const show = async (...args: string[]): Promise<void> =>
+    say(`\n$ kubectl ${args.map(quoted).join(' ')}\n${(await sandbox.kubectl(args)).trimEnd()}`);
+
+  await show('apply', '-f', example);
+  const ready = `--output=jsonpath={..conditions[?(@.type=="Ready")]['status','message']}`;
+  await eventually(
+    async () => {
+      const state = await sandbox.kubectl(['get', '-f', example, ready]);
+      if (!state.startsWith('True')) throw new Error(`${example} did not turn Ready. ${state}`);
+    },
+    { signal, intervalMs: 500, timeoutMs: 120_000 },
+  );
+  await show('get', '-f', example);
+  const kinds = [...resource.owns.filter(({ optional }) => !optional), ...resource.observes];
+  if (kinds.length === 0) return;
+  await show('get', [...new Set(kinds.map(({ plural }) => plural))].join(), '-l', resource.instanceLabel);
+}
+
+async function demonstrate(options: DemoOptions, stay: boolean, ending: AbortController): Promise<void> {
+  const { signal } = ending;
+  say(`Starting etcd, kube-apiserver and kube-controller-manager, with ${options.manifests.join(', ')}...`);
+  const sandbox = await startSandbox({ manifests: options.manifests, signal });
+  try {
+    say('This sandbox has no kubelet: a stand-in marks pods ready, and no container runs.');
+    say(`Running the operator as a local process, under its ServiceAccount ${options.resource.manager}...`);
+    await startOperator(sandbox, options, ending);
+    await showExample(sandbox, options, signal);
+    say(
+      `\nTo point kubectl at the sandbox${stay ? ', in another terminal' : ' while it runs (without --once)'}:\n`,
+    );
+    say(`  export KUBECONFIG=${quoted(sandbox.kubeconfig)} PATH="$PATH":${quoted(sandbox.assets)}\n`);
+    if (stay) say('Press Ctrl-C to stop.');
+    if (stay && !signal.aborted) await once(signal, 'abort');
+    signal.throwIfAborted();
+  } finally {
+    await sandbox.stop();
+    say('The sandbox is stopped and removed.');
+  }
+}
+
+/** The whole of an operator project's `npm start`. It reads the command line, and sets `process.exitCode`. */
+export async function runDemo(options: DemoOptions): Promise<void> {
+  const args = process.argv.slice(2);
+  if (args.some((arg) => arg !== '--once')) {
+    say(USAGE);
+    process.exitCode = args.includes('--help') || args.includes('-h') ? 0 : 2;
+    return;
+  }
+  const stay = args.length === 0;
+  const ending = new AbortController();
+  let interrupted = false;
+  const interrupt = (): void => {
+    interrupted = true;
+    ending.abort();
+  };
+  process.stdout.on('error', interrupt);
+
+  try {
+    // Before signals are caught, so that Ctrl-C ends a download at once.
+    await findBinaries();
+    // Not `once`: npm passes on the signal that the terminal has already sent.
+    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, interrupt);
+    await demonstrate(options, stay, ending);
+  } catch (error) {
+    if (!interrupted) process.stderr.write(`${messageOf(error)}\n`);
+    process.exitCode = interrupted && stay ? 0 : 1;
+  }
+}
