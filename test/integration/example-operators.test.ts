@@ -1,0 +1,118 @@
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { buildExample, helloWorld, traefikRoute } from '../support/examples.js';
+import { condition, eventually, fromRoot, kinds, outputOf, useCluster } from '../support/index.js';
+
+const { UPSTREAM_CRDS } = process.env;
+const cluster = useCluster({ dist: false });
+
+async function install(example: string, account: string) {
+  const { program, manifest } = await buildExample(example, cluster.dir);
+  await cluster.kubectl(['apply', '-f', '-'], { input: manifest });
+  await cluster.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+  return { program, kubeconfig: await cluster.kubeconfigFor(account, account) };
+}
+
+describe('HelloWorld', () => {
+  let operator;
+  beforeAll(async () => {
+    operator = await install('hello-world', 'helloworld-operator');
+    await cluster.startOperator(operator);
+  });
+
+  test('the example becomes a busybox Pod, as its own commands foretell', async () => {
+    const example = fromRoot('examples/hello-world/example.yaml');
+    const run = (...args) => outputOf(process.execPath, [operator.program, ...args, '-f', example]);
+    await run('validate');
+    expect(await run('render')).toContain('name: hello-pod');
+
+    await cluster.kubectl(['apply', '-f', example]);
+    await cluster.ready(helloWorld('default', 'hello', ''));
+    expect(await cluster.client.get(kinds.Pod, 'default', 'hello-pod')).toMatchObject({
+      metadata: { labels: { app: 'hello' }, ownerReferences: [{ kind: 'HelloWorld', name: 'hello' }] },
+      spec: { containers: [{ image: 'busybox', args: [`Hello, "World"! It's $$(date).`] }] },
+    });
+    expect(await run('diff', '-n', 'default', '--kubeconfig', cluster.kubeconfig)).toBe('');
+  });
+
+  test('a changed message replaces the Pod', async () => {
+    const namespace = await cluster.namespace();
+    const podWith = async (message) => {
+      await cluster.ready(await cluster.client.apply(helloWorld(namespace, 'hello', message)));
+      return cluster.client.get(kinds.Pod, namespace, 'hello-pod');
+    };
+    const [first, second] = [await podWith('one'), await podWith('two')];
+    expect(second.spec.containers[0].args).toEqual(['two']);
+    expect(second.metadata.uid).not.toBe(first.metadata.uid);
+  });
+
+  test.each(['2048', 'www.example.com', 'a'.repeat(253)])('any legal name works (%#)', async (name) => {
+    await cluster.ready(await cluster.client.create(helloWorld(await cluster.namespace(), name, '')));
+  });
+});
+
+describe('Traefik route', () => {
+  let operator;
+  beforeAll(async () => void (operator = await install('traefik-route', 'service-operator')));
+
+  test("without Traefik's CRDs, the example is not synced and says why", async () => {
+    const running = await cluster.startOperator(operator);
+    await cluster.kubectl(['apply', '-f', fromRoot('examples/traefik-route/example.yaml')]);
+    const { status } = await cluster.waitFor(traefikRoute('default', 'legacy', ''), 'Stalled');
+    expect(status).toMatchObject({ synced: false, message: expect.stringContaining('IngressRouteTCP') });
+    await running.stop();
+  });
+
+  test.each(['10.10.10.10', 'http://10.10.10.10:80', '10.10.10.256:80', '10.10.10.10:0'])(
+    '%s is refused',
+    (url) => expect(cluster.client.create(traefikRoute('default', 'bad', url))).rejects.toThrow('spec.url'),
+  );
+
+  (UPSTREAM_CRDS ? describe : describe.skip)("with Traefik's CRDs (needs UPSTREAM_CRDS)", () => {
+    beforeAll(async () => {
+      await cluster.install(join(UPSTREAM_CRDS!, 'traefik/ingressroutetcps.yaml'));
+      await cluster.startOperator(operator);
+    });
+
+    test('the entry point leads to the address, follows a change, and then rests', async () => {
+      const namespace = await cluster.namespace();
+      await cluster.ready(await cluster.client.apply(traefikRoute(namespace, 'app', '10.10.10.10:8080')));
+      const route = await cluster.ready(
+        await cluster.client.apply(traefikRoute(namespace, 'app', '10.10.10.11:90')),
+      );
+      expect(route.status).toMatchObject({
+        synced: true,
+        lastChanged: condition(route, 'Ready').lastTransitionTime,
+      });
+
+      const child = (kind) => cluster.client.get(kind, namespace, 'app-route');
+      expect(
+        (await child({ apiVersion: 'traefik.io/v1alpha1', kind: 'IngressRouteTCP' })).spec,
+      ).toMatchObject({
+        entryPoints: ['web'],
+        routes: [{ services: [{ name: 'app-route', port: 90 }] }],
+      });
+      expect((await child(kinds.Service)).spec.ports).toMatchObject([{ port: 90 }]);
+      expect(await child(kinds.EndpointSlice)).toMatchObject({
+        endpoints: [{ addresses: ['10.10.10.11'] }],
+        ports: [{ port: 90 }],
+      });
+      await cluster.quiet({ user: 'system:serviceaccount:service-operator:service-operator', namespace });
+    });
+
+    test("a refused address shows in the API server's words, and clears when it is corrected", async () => {
+      const namespace = await cluster.namespace();
+      const route = await cluster.client.apply(traefikRoute(namespace, 'app', '127.0.0.1:80'));
+      const failed = (await cluster.waitFor(route, 'Stalled')).status;
+      expect(failed).toMatchObject({ synced: false, message: expect.stringContaining('loopback') });
+
+      // Times have whole seconds.
+      await eventually(() => Date.now() > Date.parse(failed.lastChanged) + 1000);
+      const { status } = await cluster.ready(
+        await cluster.client.apply(traefikRoute(namespace, 'app', '10.0.0.1:80')),
+      );
+      expect([status.synced, status.message]).toEqual([true, undefined]);
+      expect(Date.parse(status.lastChanged)).toBeGreaterThan(Date.parse(failed.lastChanged));
+    });
+  });
+});

@@ -1,0 +1,170 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
+import { eventually, exec, fromRoot, outputOf } from '../support/index.js';
+import { leftovers } from '../support/leftovers.js';
+
+// Most of these tests install packages.
+jest.setTimeout(900_000);
+
+const tmp = mkdtempSync(join(tmpdir(), 'packaging-'));
+const [origin, clone] = [join(tmp, 'origin'), join(tmp, 'a bare clone')];
+const env = {
+  ...process.env,
+  TMPDIR: tmp,
+  // Nothing of the npm run that started these tests, such as its node_modules/.bin.
+  PATH: process.env
+    .PATH!.split(':')
+    .filter((dir) => !dir.includes('node_modules/.bin'))
+    .join(':'),
+  npm_config_local_prefix: undefined,
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+};
+const run = (cwd: string, file: string, ...args: string[]) => outputOf(file, args, { cwd, env });
+
+/** A repository of the working tree as it is, so that uncommitted changes are tested too. */
+beforeAll(async () => {
+  const files = await run(
+    fromRoot(''),
+    'git',
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+  );
+  for (const file of files.split('\0').filter((each) => each && existsSync(fromRoot(each)))) {
+    cpSync(fromRoot(file), join(origin, file));
+  }
+  const identity = [
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.com',
+    '-c',
+    'commit.gpgsign=false',
+  ];
+  await run(origin, 'git', 'init');
+  await run(origin, 'git', 'add', '.');
+  await run(origin, 'git', ...identity, 'commit', '--message=Snapshot');
+  await run(tmp, 'git', 'clone', origin, clone);
+});
+afterAll(() => rmSync(tmp, { recursive: true, force: true }));
+
+describe('in a bare clone', () => {
+  test('npm start -- --once installs, builds, shows the example Ready and changes no tracked file', async () => {
+    const output = await run(clone, 'npm', 'start', '--', '--once');
+    expect(output).toMatch(
+      /no kubelet[^]*my-nginx +True[^]*my-nginx-deployment[^]*my-nginx-service[^]*KUBECONFIG=/,
+    );
+    expect(leftovers(tmp)).toEqual([]);
+    expect(await run(clone, 'git', 'status', '--porcelain')).toBe('');
+  });
+
+  test('npm start prints a line that points kubectl at the sandbox, and Ctrl-C leaves nothing', async () => {
+    const npm = spawn('npm', ['start'], {
+      cwd: clone,
+      env,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
+    const closed = once(npm, 'close');
+    let output = '';
+    npm.stdout.on('data', (text) => (output += text));
+    try {
+      await eventually(() => expect(output).toContain('Press Ctrl-C'), { timeoutMs: 300_000 });
+      const line = /export KUBECONFIG=.*/.exec(output)![0];
+      expect(await run(tmp, 'sh', '-c', `${line}; kubectl get ws`)).toContain('my-nginx');
+    } finally {
+      // A terminal signals the whole group.
+      process.kill(-npm.pid!, 'SIGINT');
+      await closed;
+    }
+    expect(output).toContain('stopped and removed');
+    expect(leftovers(tmp)).toEqual([]);
+  });
+});
+
+const APP = `
+import { App, Chart } from 'cdk8s';
+import { OperatorChart, webSite } from 'website-operator';
+import { WebSite } from 'website-operator/imports';
+import { runCli, runOperator } from 'website-operator/operator';
+import { startSandbox } from 'website-operator/sandbox';
+
+const app = new App();
+const chart: Chart = new OperatorChart(app, 'operator', { resources: [webSite], image: 'operator:1' });
+new WebSite(chart, 'site', { spec: { image: 'nginx' } });
+// @ts-expect-error The types are real.
+export const wrong = () => new WebSite(chart, 'wrong', { spec: { image: 1 } });
+console.log(app.synthYaml(), [runCli, runOperator, startSandbox].map((each) => typeof each).join());
+`;
+
+const sources = {
+  'npm pack': async () => {
+    await run(clone, 'node', 'scripts/ensure-dependencies.mjs');
+    return join(clone, (await run(clone, 'npm', 'pack', '--silent')).trim());
+  },
+  'a git URL': async () => `git+file://${origin}`,
+};
+
+describe.each(Object.keys(sources))('installed from %s', (source) => {
+  const app = join(tmp, source.replaceAll(' ', '-'));
+  const bin = join(app, 'node_modules/.bin/website-operator');
+
+  beforeAll(async () => {
+    mkdirSync(app);
+    writeFileSync(join(app, 'package.json'), '{ "type": "module" }');
+    await run(app, 'npm', 'install', await sources[source](), 'cdk8s@2', 'constructs@10', '@types/node@20');
+  });
+
+  test('the bin renders a site', async () => {
+    const output = await run(app, bin, 'render', '-f', fromRoot('examples/sites/my-nginx.yaml'));
+    expect(output).toContain('name: my-nginx-deployment');
+  });
+
+  test('every export imports, with its types', async () => {
+    writeFileSync(join(app, 'app.ts'), APP);
+    const flags = ['--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
+    await run(app, fromRoot('node_modules/.bin/tsc'), ...flags, 'app.ts');
+    expect(await run(app, 'node', 'app.js')).toMatch(/kind: WebSite\n[^]*function,function,function/);
+  });
+
+  test("cdk8s and constructs are the app's own copies", async () => {
+    const copies = JSON.parse(await run(app, 'npm', 'query', '#cdk8s, #constructs'));
+    expect(copies.map(({ location }) => location).sort()).toEqual([
+      'node_modules/cdk8s',
+      'node_modules/constructs',
+    ]);
+  });
+
+  // Both give the same files, so one scaffold is enough.
+  if (source !== 'npm pack') return;
+
+  test("a scaffolded project's synth, tests, sandbox run and bundle pass untouched", async () => {
+    const project = join(tmp, 'new project');
+    const scaffold = ['scaffold', project, '--group', 'apps.example.org', '--kind', 'Greeting'];
+    await run(app, bin, ...scaffold);
+    expect(await exec(bin, scaffold)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('already has'),
+    });
+
+    await run(project, 'npm', 'install');
+    await run(project, 'npm', 'run', 'synth');
+    expect(readFileSync(join(project, 'dist/greeting-operator.k8s.yaml'), 'utf8')).toContain(
+      'greetings.apps.example.org',
+    );
+    expect(await run(project, 'npm', 'test')).toMatch(/pass 2\b/);
+    expect(await run(project, 'npm', 'start', '--', '--once')).toMatch(/demo +True[^]*demo-app/);
+    await run(project, 'npm', 'run', 'build');
+    expect(await run(project, 'node', 'build/operator.mjs', 'render', '-f', 'example.yaml')).toContain(
+      'demo-app',
+    );
+    expect(leftovers(tmp)).toEqual([]);
+  });
+});
