@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeObject } from '../../lib/resource/objects.js';
 import type { Api, ApiRequest, WatchEvent, WatchRequest } from './api.js';
@@ -33,11 +34,13 @@ export interface ClientOptions {
 export class KubeClient implements Api {
   readonly #connection: Connection;
   readonly #options: ClientOptions;
+  readonly #closing = new AbortController();
   #pool?: Pool;
 
   constructor(connection: Connection, options: ClientOptions = {}) {
     this.#connection = connection;
     this.#options = options;
+    setMaxListeners(Infinity, this.#closing.signal);
   }
 
   request<T = KubeObject>(request: ApiRequest): Promise<T> {
@@ -49,19 +52,22 @@ export class KubeClient implements Api {
     return this.#send({ ...request, method: 'GET', query }, () => watchReader(onEvent));
   }
 
-  /** Closes the idle connections. Requests in flight end with their own signals. */
+  /** Ends every request, for good. */
   close(): void {
-    this.#pool?.dropIdle();
+    this.#closing.abort(new Error('the connection to the API server was closed'));
+    this.#pool?.destroy();
   }
 
   async #send<T>(request: ApiRequest, newReader: () => Reader<T>): Promise<T> {
     const giveUpAt = performance.now() + (request.deadlineMs ?? DEFAULT_DEADLINE_MS);
     const remainingMs = (): number => giveUpAt - performance.now();
     const fence = request.method === 'GET' ? undefined : this.#options.fence;
+    const signal = request.signal ?? this.#closing.signal;
     let refreshed = false;
     for (let attempt = 1; ; attempt++) {
-      if (fence && !fence.isOpen()) await fence.opened(remainingMs(), request.signal);
+      if (fence && !fence.isOpen()) await fence.opened(remainingMs(), signal);
       const credentials = await this.#connection.credentials.get();
+      this.#closing.signal.throwIfAborted();
       try {
         return await this.#attempt(request, credentials, newReader(), remainingMs(), fence);
       } catch (error) {
@@ -73,7 +79,7 @@ export class KubeClient implements Api {
         }
         const delayMs = retryDelayMs(error);
         if (attempt >= MAX_ATTEMPTS || delayMs >= remainingMs()) throw error;
-        await sleep(delayMs, undefined, { signal: request.signal });
+        await sleep(delayMs, undefined, { signal });
       }
     }
   }

@@ -32,6 +32,10 @@ export class Pool {
   dropIdle(): void {
     for (const socket of Object.values(this.#ready?.freeSockets ?? {}).flat()) socket?.destroy();
   }
+
+  destroy(): void {
+    this.#ready?.destroy();
+  }
 }
 
 async function createAgent({ server, proxy }: Connection, tls: https.AgentOptions): Promise<http.Agent> {
