@@ -1,0 +1,108 @@
+import { describe, expect, test } from '@jest/globals';
+import { Construct } from 'constructs';
+import fc from 'fast-check';
+import { childName, defineResource, kinds, labelValue, Manifest, renderChildren, s } from '../index.js';
+
+const configMap = (scope: Construct, name: string, rest: object = {}) =>
+  new Manifest(scope, `${name}-${scope.node.children.length}`, {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name },
+    ...rest,
+  });
+
+function render(body: (scope: Construct) => unknown, metadata: object = {}) {
+  const definition = defineResource({
+    group: 'test.example',
+    version: 'v1',
+    kind: 'App',
+    schema: { spec: s.object({}) },
+    owns: [kinds.ConfigMap],
+    render: (scope) => void body(scope),
+  });
+  return renderChildren(definition, { metadata: { name: 'a', namespace: 'n', ...metadata }, spec: {} });
+}
+
+describe('rendering', () => {
+  test("children get the namespace, our labels and the shard, and none of the instance's other labels", () => {
+    const [child] = render((scope) => configMap(scope, 'c'), {
+      labels: { team: 'x', 'test.example/shard': '' },
+    });
+    expect(child?.metadata).toEqual({
+      name: 'c',
+      namespace: 'n',
+      labels: {
+        'app.kubernetes.io/managed-by': 'app-operator',
+        'test.example/app': 'a',
+        'test.example/shard': '',
+      },
+    });
+  });
+
+  test('dependencies come first, also between groups of children', () => {
+    const children = render((scope) => {
+      const [late, early] = [new Construct(scope, 'late'), new Construct(scope, 'early')];
+      configMap(late, 'second');
+      configMap(early, 'first');
+      late.node.addDependency(early);
+    });
+    expect(children.map(({ metadata }) => metadata.name)).toEqual(['first', 'second']);
+  });
+
+  test('any map key arrives', () => {
+    const data = '{"constructor":"a","__proto__":"b","empty":""}';
+    const [child] = render((scope) => configMap(scope, 'c', { data: JSON.parse(data) }));
+    expect(JSON.stringify(child?.data)).toBe(data);
+  });
+
+  test.each<[string, (scope: Construct) => unknown]>([
+    ['ConfigMap c twice', (scope) => [configMap(scope, 'c'), configMap(scope, 'c')]],
+    ['a kind that "owns" does not list', (scope) => configMap(scope, 'c', { kind: 'Secret' })],
+    [
+      'in another namespace',
+      (scope) => configMap(scope, 'c', { metadata: { name: 'c', namespace: 'other' } }),
+    ],
+    ['depend on itself', (scope) => configMap(scope, 'c').node.addDependency(scope)],
+  ])("an author's mistake is named: %s", (message, body) => expect(() => render(body)).toThrow(message));
+});
+
+describe('names', () => {
+  test('these never change', () => {
+    const names = ['shop', 'www.example.com', '2048', 'a'.repeat(64)];
+    expect(names.map((name) => [childName(name, 'service'), labelValue(name)])).toMatchInlineSnapshot(`
+     [
+       [
+         "shop-service",
+         "shop",
+       ],
+       [
+         "www-example-com-service-6ef1e4db8a",
+         "www.example.com",
+       ],
+       [
+         "x2048-service-14bb4f576f",
+         "2048",
+       ],
+       [
+         "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa-service-659184ac81",
+         "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa_659184ac81",
+       ],
+     ]
+    `);
+  });
+
+  test("every legal name gives a legal Service name and label value, which no other name's can equal", () => {
+    const part = fc.stringMatching(/^[a-z0-9]([-a-z0-9]{0,60}[a-z0-9])?$/, { size: 'max' });
+    const name = fc.array(part, { minLength: 1, maxLength: 4 }).map((parts) => parts.join('.'));
+    fc.assert(
+      fc.property(name, (legal) => {
+        const [service, label] = [childName(legal, 'service'), labelValue(legal)];
+        expect(service).toMatch(/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/);
+        expect(label).toMatch(/^[a-z0-9]([-._a-z0-9]{0,61}[a-z0-9])?$/);
+        expect(service.endsWith('-service')).toBe(service === `${legal}-service`);
+        expect(label.includes('_')).toBe(label !== legal);
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+});

@@ -1,0 +1,99 @@
+import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
+import { delayAfter } from './backoff.js';
+import { FightDetector } from './fight-detector.js';
+import { WorkQueue } from './work-queue.js';
+
+let queue: WorkQueue;
+beforeEach(() => {
+  jest.useFakeTimers();
+  queue = new WorkQueue(() => {});
+});
+afterEach(() => void jest.useRealTimers());
+
+async function drain() {
+  const keys = [];
+  while (queue.depth > 0) {
+    const { key } = (await queue.take())!;
+    keys.push(key);
+    queue.done(key);
+  }
+  return keys;
+}
+
+test('a key waits once, however often it is added', async () => {
+  for (const key of ['n/a', 'n/b', 'n/a']) queue.add(key, 'normal');
+  expect(await drain()).toEqual(['n/a', 'n/b']);
+});
+
+test('a key is never out twice, and one added meanwhile runs again afterwards', async () => {
+  queue.add('n/a', 'normal');
+  await queue.take();
+  queue.add('n/a', 'normal');
+  queue.add('n/a', 'urgent');
+  const taken = jest.fn();
+  void queue.take().then(taken);
+  await jest.advanceTimersByTimeAsync(40);
+  expect(taken).not.toHaveBeenCalled();
+  queue.done('n/a');
+  await jest.advanceTimersByTimeAsync(0);
+  expect(taken).toHaveBeenCalledWith({ key: 'n/a', waitedMs: 40 });
+});
+
+test('urgent work overtakes, also for a key that was already waiting', async () => {
+  for (const key of ['n/a', 'n/b', 'n/c']) queue.add(key, 'normal');
+  queue.add('n/c', 'urgent');
+  queue.add('n/c', 'normal');
+  expect(await drain()).toEqual(['n/c', 'n/a', 'n/b']);
+});
+
+test('a flood of urgent work does not starve the rest', async () => {
+  queue.add('n/patient', 'normal');
+  for (let index = 0; index < 100; index++) queue.add(`n/${index}`, 'urgent');
+  expect((await drain()).indexOf('n/patient')).toBe(7);
+});
+
+test('namespaces take turns', async () => {
+  for (const key of ['busy/1', 'busy/2', 'busy/3', 'calm/1']) queue.add(key, 'normal');
+  expect(await drain()).toEqual(['busy/1', 'calm/1', 'busy/2', 'busy/3']);
+});
+
+test('of two delays the earlier wins', async () => {
+  for (const delay of [500, 100, 900]) queue.addAfter('n/a', delay);
+  jest.advanceTimersByTime(99);
+  expect(queue.depth).toBe(0);
+  jest.advanceTimersByTime(1);
+  expect(await drain()).toEqual(['n/a']);
+  expect(jest.getTimerCount()).toBe(0);
+});
+
+test('a pass cancels the delay that was set before it', async () => {
+  queue.addAfter('n/a', 500);
+  queue.add('n/a', 'normal');
+  await drain();
+  expect(jest.getTimerCount()).toBe(0);
+});
+
+test('closing releases idle workers, hands out nothing more and leaves no timer', async () => {
+  const idle = queue.take();
+  queue.addAfter('n/a', 500);
+  queue.close();
+  queue.add('n/b', 'urgent');
+  queue.addAfter('n/c', 500);
+  expect([await idle, await queue.take(), jest.getTimerCount()]).toEqual([undefined, undefined, 0]);
+});
+
+test('backoff doubles up to its cap, and jitter only shortens it', () => {
+  const backoff = { firstMs: 250, maxMs: 30_000 };
+  expect([1, 2, 3, 8, 5000].map((failures) => delayAfter(failures, backoff, 0))).toEqual([
+    250, 500, 1000, 30_000, 30_000,
+  ]);
+  expect(delayAfter(3, backoff, 1)).toBe(750);
+});
+
+test('a fight is told from repairs by its pace, for one instance at a time', () => {
+  const fights = new FightDetector();
+  const verdicts = Array.from({ length: 22 }, (_, index) => fights.repaired('n/a', index));
+  expect(verdicts.slice(19)).toEqual(['none', 'started', 'ongoing']);
+  expect(fights.repaired('n/b', 23)).toBe('none');
+  expect(fights.repaired('n/a', 31_000)).toBe('none');
+});

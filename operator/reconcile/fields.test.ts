@@ -1,0 +1,81 @@
+import { describe, expect, test } from '@jest/globals';
+import { fieldSetOf, pathsOf, project } from './field-set.js';
+import { overwrites } from './overwrite.js';
+import { takeOver } from './take-over.js';
+
+describe('projection', () => {
+  const fields = {
+    'f:env': { 'k:{"name":"A"}': { '.': {}, 'f:value': {} } },
+    'f:finalizers': { 'v:"ours"': {} },
+    'f:args': {},
+  };
+  const value = { env: [{ name: 'A', value: 'a' }], finalizers: ['ours'], args: ['x'] };
+
+  test.each([
+    [{ env: [{ name: 'THEIRS' }, { name: 'A', value: 'a', extra: 1 }] }, true],
+    [{ finalizers: ['theirs', 'ours'], other: 1 }, true],
+    [{ env: [{ name: 'A', value: 'b' }] }, false],
+    [{ env: [] }, false],
+    [{ finalizers: [] }, false],
+    [{ args: ['x', 'y'] }, false],
+  ])('after %j, our fields are the same: %j', (change, same) => {
+    expect(
+      JSON.stringify(project({ ...value, ...change }, fields)) === JSON.stringify(project(value, fields)),
+    ).toBe(same);
+  });
+});
+
+describe('taking over', () => {
+  const entry = (manager: string, operation: any, paths: string[], subresource?: string) => ({
+    manager,
+    operation,
+    subresource,
+    fieldsV1: fieldSetOf(paths.map((path) => path.split('/').map((name) => `f:${name}`))),
+  });
+  const owners = (entries: any[]) =>
+    entries.map(({ manager, fieldsV1 }) => [
+      manager,
+      ...pathsOf(fieldsV1).map((path) => path.join('/').replaceAll('f:', '')),
+    ]);
+  const entries = [
+    entry('us', 'Apply', ['spec/image', 'metadata/labels/app']),
+    entry('restore', 'Update', ['spec/image', 'spec/env', 'metadata/labels/app', 'metadata/labels/backup']),
+    entry('us', 'Update', ['spec/port']),
+    entry('injector', 'Update', ['spec/sidecar']),
+    entry('hpa', 'Update', ['spec/replicas'], 'scale'),
+  ];
+
+  test("the earlier author's fields become ours, but for its own labels, and other managers keep theirs", () => {
+    expect(owners(takeOver(entries, 'us', true))).toEqual([
+      ['us', 'spec/image', 'spec/env', 'spec/port', 'metadata/labels/app'],
+      ['restore', 'metadata/labels/backup'],
+      ['injector', 'spec/sidecar'],
+      ['hpa', 'spec/replicas'],
+    ]);
+  });
+
+  test('an object that was ours already only has our own entries joined', () => {
+    expect(takeOver(entries, 'us', false).slice(1)).toEqual([entries[1], entries[3], entries[4]]);
+  });
+});
+
+describe('overwriting', () => {
+  const service = (ports: object[], rest: object = {}): any => ({ metadata: {}, spec: { ports, ...rest } });
+  const [ours, theirs] = [
+    { name: 'http', port: 80 },
+    { name: 'metrics', port: 9113 },
+  ];
+  const live = service([theirs, { name: 'http', port: 8080 }], { clusterIP: 'x' });
+
+  test('goes from the refused item outwards, and skips what would change nothing', () => {
+    expect(overwrites(live, service([ours]), ['spec.ports[2].name'])).toEqual([
+      service([theirs, ours], { clusterIP: 'x' }),
+      service([ours], { clusterIP: 'x' }),
+      service([ours]),
+    ]);
+  });
+
+  test.each([[[]], [['metadata.labels[example.com/a]']]])('offers nothing for the causes %j', (causes) => {
+    expect(overwrites(live, service([ours]), causes)).toEqual([]);
+  });
+});

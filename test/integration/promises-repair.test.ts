@@ -1,0 +1,232 @@
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { gone, readySite, webContainer } from '../support/children.js';
+import { condition, eventually, kinds, useCluster, website, WEBSITE } from '../support/index.js';
+
+const cluster = useCluster();
+beforeAll(() => cluster.startOperator());
+
+const container = '/spec/template/spec/containers/0';
+
+describe('the six-line example', () => {
+  test.concurrent(
+    'becomes a Deployment and a Service that kubectl can wait for, list and scale',
+    async () => {
+      const namespace = await cluster.namespace();
+      const kubectl = (...args: string[]) => cluster.kubectl(['-n', namespace, ...args]);
+      await kubectl('apply', '-f', 'examples/sites/my-nginx.yaml');
+      await kubectl('wait', '--for=condition=Ready', 'ws/my-nginx', '--timeout=60s');
+
+      const url = `http://my-nginx-service.${namespace}.svc.cluster.local`;
+      expect(await kubectl('get', 'ws')).toMatch(
+        new RegExp(`READY.*URL.*AGE\\nmy-nginx +True +.*2 .*${url}`),
+      );
+      const service = await cluster.client.get(kinds.Service, namespace, 'my-nginx-service');
+      expect(service.spec).toMatchObject({ type: 'ClusterIP', ports: [{ port: 80, protocol: 'TCP' }] });
+
+      await kubectl('scale', 'ws/my-nginx', '--replicas=3');
+      const site = await cluster.ready(website(namespace, 'my-nginx'));
+      expect(site.status).toMatchObject({ observedGeneration: 2, replicas: 3, readyReplicas: 3, url });
+      expect(
+        await cluster.client.list(kinds.Pod, namespace, { labelSelector: site.status.selector }),
+      ).toHaveLength(3);
+      const deployment = await cluster.client.get(kinds.Deployment, namespace, 'my-nginx-deployment');
+      expect(deployment.metadata.labels.app).toBe('my-nginx');
+      expect(webContainer(deployment)).toMatchObject({
+        image: 'nginx:latest',
+        ports: [{ containerPort: 80 }],
+      });
+    },
+  );
+});
+
+describe('it converges from any state', () => {
+  test.concurrent.each(['deployment', 'service'] as const)('a deleted %s comes back', async (child) => {
+    const site = await readySite(cluster);
+    const before = await site[child]();
+    await cluster.client.delete(before);
+    await eventually(async () => expect((await site[child]()).metadata.uid).not.toBe(before.metadata.uid));
+  });
+
+  const set = (path: string, value: unknown) => ({ op: 'add', path, value });
+  const remove = (path: string) => ({ op: 'remove', path });
+  test.concurrent.each([
+    ['the image', 'deployment', [set(`${container}/image`, 'evil:1')]],
+    ['the replica count', 'deployment', [set('/spec/replicas', 0)]],
+    ['the strategy', 'deployment', [set('/spec/strategy', { type: 'Recreate' })]],
+    ['the container port', 'deployment', [set(`${container}/ports/0/containerPort`, 81)]],
+    [
+      'the kind of probe',
+      'deployment',
+      [set(`${container}/readinessProbe`, { exec: { command: ['true'] } })],
+    ],
+    [
+      'the source of a variable',
+      'deployment',
+      [set(`${container}/env/0`, { name: 'A', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } })],
+    ],
+    ['the labels', 'deployment', [remove('/metadata/labels')]],
+    ['the owner', 'deployment', [remove('/metadata/ownerReferences')]],
+    ['the port', 'service', [set('/spec/ports/0/port', 8080)]],
+    ['the protocol', 'service', [set('/spec/ports/0/protocol', 'UDP')]],
+    ['the selector', 'service', [set('/spec/selector', { app: 'other' })]],
+    ['the type', 'service', [set('/spec/type', 'NodePort')]],
+    ['the instance label', 'service', [set('/metadata/labels/example.com~1website', 'other')]],
+  ] as const)('an edit of %s on the %s is undone in place', async (_, child, patch) => {
+    const site = await readySite(cluster, { env: [{ name: 'A', value: 'a' }] });
+    const essentials = ({ spec, metadata: { uid, labels, ownerReferences } }: any) => ({
+      spec,
+      metadata: { uid, labels, ownerReferences },
+    });
+    const before = await site[child]();
+    expect(essentials(await cluster.client.patch(before, [...patch]))).not.toEqual(essentials(before));
+    await eventually(async () => expect(essentials(await site[child]())).toEqual(essentials(before)));
+    await cluster.ready(site.site);
+    await cluster.quiet({ namespace: site.namespace });
+  });
+
+  test.concurrent('a disruption budget switched to the other form by hand is put back', async () => {
+    const { namespace } = await readySite(cluster, { replicas: 2 });
+    const [budget] = await cluster.client.list(kinds.PodDisruptionBudget, namespace);
+    await cluster.client.patch(budget, { spec: { maxUnavailable: null, minAvailable: 2 } });
+    await eventually(async () => {
+      const [now] = await cluster.client.list(kinds.PodDisruptionBudget, namespace);
+      expect(now.spec).toEqual(budget.spec);
+    });
+  });
+
+  test.concurrent('a field that was put back by force can still be dropped from the site', async () => {
+    const site = await readySite(cluster, { env: [{ name: 'A', value: 'a' }] });
+    const valueFrom = { fieldRef: { fieldPath: 'metadata.name' } };
+    await cluster.client.patch(await site.deployment(), [
+      set(`${container}/env/0`, { name: 'A', valueFrom }),
+    ]);
+    await eventually(async () =>
+      expect(webContainer(await site.deployment()).env).toEqual([{ name: 'A', value: 'a' }]),
+    );
+    await site.edit({ env: null });
+    expect(webContainer(await site.deployment()).env).toBeUndefined();
+  });
+
+  test.concurrent('a wiped status is written again', async () => {
+    const { site } = await readySite(cluster);
+    await cluster.client.patch(site, [set('/status', {})], { subresource: 'status' });
+    expect((await cluster.ready(site)).status.inventory).toEqual(site.status.inventory);
+  });
+});
+
+describe('it shares', () => {
+  test.concurrent('fields that others add outlive edits of the site, and cause no write', async () => {
+    const site = await readySite(cluster);
+    await cluster.quiet({ namespace: site.namespace });
+    const since = Date.now();
+    await cluster.client.patch(await site.deployment(), [
+      { op: 'add', path: '/metadata/labels/team', value: 'blue' },
+      { op: 'add', path: `${container}/env`, value: [{ name: 'THEIRS', value: '1' }] },
+      { op: 'add', path: '/spec/template/spec/containers/-', value: { name: 'sidecar', image: 'proxy:1' } },
+    ]);
+    await eventually(async () => expect((await site.deployment()).status.observedGeneration).toBe(2));
+    await cluster.quiet({ namespace: site.namespace });
+    expect(cluster.writes({ namespace: site.namespace, resource: 'deployments', since })).toEqual([]);
+
+    await site.edit({ image: 'nginx:stable' });
+    const deployment = await site.deployment();
+    expect(deployment.metadata.labels.team).toBe('blue');
+    expect(deployment.spec.template.spec.containers).toMatchObject([
+      { image: 'nginx:stable', env: [{ name: 'THEIRS', value: '1' }] },
+      { name: 'sidecar' },
+    ]);
+  });
+
+  test.concurrent("putting back a Service's port keeps a port that someone else added", async () => {
+    const site = await readySite(cluster);
+    await cluster.client.patch(await site.service(), [
+      { op: 'add', path: '/spec/ports/-', value: { name: 'metrics', port: 9113 } },
+      { op: 'replace', path: '/spec/ports/0/port', value: 8080 },
+    ]);
+    await eventually(async () =>
+      expect((await site.service()).spec.ports).toMatchObject([
+        { port: 80 },
+        { name: 'metrics', port: 9113 },
+      ]),
+    );
+  });
+
+  test.concurrent(
+    "an edit of the site that clashes with someone else's field stalls, and the field stays",
+    async () => {
+      const site = await readySite(cluster, { resources: { requests: { cpu: '100m' } } });
+      const limits = { cpu: '200m' };
+      await cluster.client.patch(await site.deployment(), [
+        { op: 'add', path: `${container}/resources/limits`, value: limits },
+      ]);
+      await cluster.client.patch(site.site, { spec: { resources: { requests: { cpu: '300m' } } } });
+      await cluster.waitFor(site.site, 'Stalled', {
+        reason: 'ApplyRejected',
+        message: /less than or equal to cpu limit/,
+      });
+      expect(webContainer(await site.deployment()).resources.limits).toEqual(limits);
+    },
+  );
+
+  test.concurrent("a condition that someone else adds to the site's status stays", async () => {
+    const { site, edit } = await readySite(cluster);
+    const theirs = { type: 'Scanned', status: 'True' };
+    await cluster.client.patch(site, [{ op: 'add', path: '/status/conditions/-', value: theirs }], {
+      subresource: 'status',
+    });
+    expect(condition(await edit({ replicas: 2 }), 'Scanned')).toEqual(theirs);
+  });
+});
+
+describe('it prunes', () => {
+  const expose = { hosts: ['shop.example.com'] };
+
+  test.concurrent('a child that is no longer rendered goes, after the rest is applied', async () => {
+    const { namespace, edit } = await readySite(cluster, { expose });
+    const [ingress] = await cluster.client.list(kinds.Ingress, namespace);
+    const since = Date.now();
+    const site = await edit({ expose: null, image: 'nginx:stable' });
+    await gone(cluster, kinds.Ingress, namespace, ingress.metadata.name);
+    const order = cluster.writes({ namespace, since }).map(({ verb, resource }) => `${verb} ${resource}`);
+    expect(order.filter((write) => /deployments|ingresses/.test(write)).slice(-2)).toEqual([
+      'patch deployments',
+      'delete ingresses',
+    ]);
+    expect(site.status.inventory.map(({ kind }: any) => kind)).toEqual(['Deployment', 'Service']);
+  });
+
+  test.concurrent('nothing goes after a failed render, until the site is put right', async () => {
+    const { namespace, site, edit } = await readySite(cluster, { expose });
+    const files = Object.fromEntries(['a', 'b', 'c', 'd', 'e'].map((name) => [name, 'x'.repeat(250_000)]));
+    await cluster.client.patch(site, { spec: { expose: null, content: { files } } });
+    await cluster.waitFor(site, 'Stalled', { reason: 'InvalidSpec' });
+    expect(await cluster.client.list(kinds.Ingress, namespace)).toHaveLength(1);
+    await edit({ content: null });
+    expect(await cluster.client.list(kinds.Ingress, namespace)).toEqual([]);
+  });
+
+  test.concurrent('nothing goes while another child cannot be applied', async () => {
+    const { namespace, site } = await readySite(cluster, { expose });
+    const metadata = { namespace, name: 'shop-pdb' };
+    await cluster.client.create({ apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata, spec: {} });
+    await cluster.client.patch(site, { spec: { expose: null, replicas: 2 } });
+    await cluster.waitFor(site, 'Stalled', { reason: 'NameConflict' });
+    expect(await cluster.client.list(kinds.Ingress, namespace)).toHaveLength(1);
+  });
+});
+
+describe('it never blocks a deletion', () => {
+  test.concurrent.each(['Background', 'Foreground'])(
+    '%s deletion removes the site and its children',
+    async (policy) => {
+      const { namespace, site } = await readySite(cluster);
+      expect(site.metadata.finalizers).toBeUndefined();
+      await cluster.client.delete(site, { propagationPolicy: policy });
+      await gone(cluster, WEBSITE, namespace, 'shop');
+      await gone(cluster, kinds.Deployment, namespace, 'shop-deployment');
+      await gone(cluster, kinds.Service, namespace, 'shop-service');
+      const creations = cluster.writes({ namespace, verb: 'patch' }).filter(({ code }) => code === 201);
+      expect(creations).toHaveLength(2);
+    },
+  );
+});

@@ -1,0 +1,141 @@
+import { describe, expect, test } from '@jest/globals';
+import { gone, readySite } from '../support/children.js';
+import { condition, eventually, kinds, useCluster, website, WEBSITE } from '../support/index.js';
+
+const cluster = useCluster();
+
+/** Gives a test an operator of its own, which it may stop. */
+function withOperator(run: (operator: Awaited<ReturnType<typeof cluster.startOperator>>) => Promise<void>) {
+  return async () => {
+    const operator = await cluster.startOperator();
+    await run(operator).finally(() => operator.kill());
+  };
+}
+
+describe('it rests', () => {
+  test(
+    'a new site costs two creations, a settled one nothing, and a restart no write',
+    withOperator(async (first) => {
+      const plain = await readySite(cluster);
+      const childRequests = cluster
+        .requests({ namespace: plain.namespace })
+        .filter(({ resource }) => !['websites', 'events'].includes(resource));
+      expect(childRequests.map(({ resource, code }) => [resource, code])).toEqual([
+        ['deployments', 201],
+        ['services', 201],
+      ]);
+      // The server stores each of these in another form than it was sent in, or not at all.
+      const rich = await readySite(cluster, {
+        args: [],
+        env: [{ name: 'EMPTY', value: '' }],
+        resources: { requests: { cpu: '0.5', memory: '1024Mi' } },
+        autoscaling: { minReplicas: 2, maxReplicas: 4 },
+        expose: { hosts: ['shop.example.com'] },
+        content: { files: { 'index.html': 'hi' } },
+      });
+      await cluster.quiet({}, 2000);
+      await first.stop();
+
+      const since = Date.now();
+      const second = await cluster.startOperator({ args: ['--log-level=debug'] });
+      await eventually(() =>
+        expect(
+          second.logs().flatMap(({ reconcileID, namespace }) => (reconcileID ? [namespace] : [])),
+        ).toEqual(expect.arrayContaining([plain.namespace, rich.namespace])),
+      );
+      await cluster.quiet();
+      await second.stop();
+      expect(cluster.requests({ since }).filter(({ verb }) => !['list', 'watch'].includes(verb))).toEqual([]);
+    }),
+  );
+});
+
+describe('while the operator is down', () => {
+  test(
+    'a deletion completes, and a dropped child that lost its labels is pruned afterwards',
+    withOperator(async (first) => {
+      const deleted = await readySite(cluster);
+      const { namespace, site } = await readySite(cluster, { expose: { hosts: ['shop.example.com'] } });
+      await first.kill();
+      await cluster.client.delete(deleted.site);
+      await gone(cluster, WEBSITE, deleted.namespace, 'shop');
+      await gone(cluster, kinds.Deployment, deleted.namespace, 'shop-deployment');
+
+      const [ingress] = await cluster.client.list(kinds.Ingress, namespace);
+      await cluster.client.patch(ingress, { metadata: { labels: null } });
+      await cluster.client.patch(site, { spec: { expose: null } });
+      const second = await cluster.startOperator();
+      await gone(cluster, kinds.Ingress, namespace, ingress.metadata.name);
+      await second.stop();
+    }),
+  );
+
+  test('a new site does not look finished', async () => {
+    const site = await cluster.client.create(website(await cluster.namespace(), 'shop'));
+    expect(site.status).toEqual({ observedGeneration: -1 });
+  });
+});
+
+describe('status is true', () => {
+  test(
+    'a generation is not Ready before its pods are, not even for a moment',
+    withOperator(async () => {
+      const { namespace, site } = await readySite(cluster, { replicas: 2 });
+      const release = cluster.holdPods(namespace);
+      for await (const { object } of cluster.client.watch(WEBSITE, namespace)) {
+        const ready = condition(object, 'Ready');
+        if (object.metadata.generation === 1)
+          await cluster.client.patch(site, { spec: { image: 'nginx:stable' } });
+        if (ready.observedGeneration !== 2) continue;
+        expect(ready.status).toBe('False');
+        expect(condition(object, 'Reconciling')).toMatchObject({ status: 'True', observedGeneration: 2 });
+        if (ready.message.includes('1 of 2 pods updated')) break;
+      }
+
+      await release();
+      const done = await cluster.ready(site);
+      expect(done.status.conditions.map(({ type }: any) => type)).toEqual(['Ready']);
+    }),
+  );
+});
+
+describe('one bad site hurts only itself', () => {
+  test(
+    'a refused site quotes the refusal and backs off, its neighbour is served, and it recovers by itself',
+    withOperator(async () => {
+      const namespace = await cluster.namespace();
+      const metadata = { namespace, name: 'none' };
+      const quota = await cluster.client.create({
+        apiVersion: 'v1',
+        kind: 'ResourceQuota',
+        metadata,
+        spec: { hard: { services: 0 } },
+      });
+      const site = await cluster.client.create(website(namespace, 'shop'));
+      await cluster.waitFor(site, 'Stalled', {
+        reason: 'Forbidden',
+        message: /Service shop-service: .*exceeded quota: none/,
+      });
+      await readySite(cluster);
+      // Retries that did not back off would never leave a gap.
+      await cluster.quiet({ namespace, resource: 'services' });
+
+      await cluster.client.delete(quota);
+      await cluster.ready(site);
+    }),
+  );
+
+  test(
+    'a controller that keeps undoing repairs is named in the log',
+    withOperator(async (operator) => {
+      const { deployment } = await readySite(cluster);
+      for (let round = 0; round < 50 && !operator.output().includes('keeps undoing'); round++) {
+        await cluster.client.patch(await deployment(), { spec: { replicas: 0 } });
+        await eventually(async () => expect((await deployment()).spec.replicas).toBe(1));
+      }
+      expect(operator.logs()).toContainEqual(
+        expect.objectContaining({ name: 'shop', msg: expect.stringMatching(/keeps undoing/) }),
+      );
+    }),
+  );
+});
