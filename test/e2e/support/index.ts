@@ -1,0 +1,3 @@
+export * from './cluster.js';
+export * from './traefik.js';
+export * from './traffic.js';

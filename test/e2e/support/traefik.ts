@@ -1,0 +1,104 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import http from 'node:http';
+import https from 'node:https';
+import { text } from 'node:stream/consumers';
+import { eventually } from '../../support/index.js';
+import { kubectlCommand, type RealCluster } from './cluster.js';
+
+/** The ports of the entry points `web` and `websecure`. */
+export const TRAEFIK_PORTS = { web: 8000, websecure: 8443 };
+
+const RBAC = 'rbac.authorization.k8s.io';
+const READ = ['get', 'list', 'watch'];
+const RULES = [
+  { apiGroups: [''], resources: ['services', 'secrets', 'nodes', 'namespaces', 'configmaps'], verbs: READ },
+  { apiGroups: ['discovery.k8s.io', 'traefik.io'], resources: ['*'], verbs: READ },
+  {
+    apiGroups: ['networking.k8s.io', 'gateway.networking.k8s.io'],
+    resources: ['*'],
+    verbs: [...READ, 'update'],
+  },
+];
+
+/** Runs Traefik as a pod. `args` choose its providers. Their CRDs must be installed already. */
+export async function startTraefik(cluster: RealCluster, args: string[]) {
+  const namespace = await cluster.namespace('traefik');
+  await cluster.createTemporary({
+    apiVersion: `${RBAC}/v1`,
+    kind: 'ClusterRole',
+    metadata: { name: namespace },
+    rules: RULES,
+  });
+  await cluster.createTemporary({
+    apiVersion: `${RBAC}/v1`,
+    kind: 'ClusterRoleBinding',
+    metadata: { name: namespace },
+    roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: namespace },
+    subjects: [{ kind: 'ServiceAccount', name: 'default', namespace }],
+  });
+  const container = {
+    name: 'traefik',
+    image: 'traefik:v3.7',
+    command: ['traefik'],
+    args: [
+      '--global.checknewversion=false',
+      '--global.sendanonymoususage=false',
+      ...Object.entries(TRAEFIK_PORTS).map(([name, port]) => `--entrypoints.${name}.address=:${port}`),
+      ...args,
+    ],
+    readinessProbe: { tcpSocket: { port: TRAEFIK_PORTS.web }, periodSeconds: 1 },
+  };
+  const pod = await cluster.ready(
+    await cluster.client.create({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: 'traefik', namespace },
+      spec: { containers: [container], terminationGracePeriodSeconds: 0 },
+    }),
+  );
+
+  /** Gives a loopback port that leads to one of the pod's, and a way to close it. */
+  async function forward(port: number) {
+    const child = spawn(
+      ...kubectlCommand('port-forward', '--address=127.0.0.1', '-n', namespace, 'traefik', `:${port}`),
+    );
+    cluster.onStop(() => child.kill());
+    let output = '';
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
+    const local = await eventually(() => {
+      const found = /127\.0\.0\.1:(\d+) ->/.exec(output);
+      if (!found) throw new Error(`kubectl port-forward: ${output}`);
+      return Number(found[1]);
+    });
+    return { local, close: () => child.kill() };
+  }
+
+  return {
+    namespace,
+    podIP: pod.status.podIP as string,
+    /** Asks Traefik for the URL, as if DNS led there. For HTTPS, `ca` must have signed the host's certificate. */
+    async get(url: string, { ca, port }: { ca?: string; port?: number } = {}) {
+      const { protocol, hostname, pathname } = new URL(url);
+      const secure = protocol === 'https:';
+      // A forward of its own, because a connection that is reset ends it.
+      const { local, close } = await forward(port ?? TRAEFIK_PORTS[secure ? 'websecure' : 'web']);
+      try {
+        const target = { host: '127.0.0.1', port: local, path: pathname, headers: { host: hostname } };
+        const options = {
+          ...target,
+          servername: hostname,
+          ca,
+          agent: false,
+          signal: AbortSignal.timeout(10_000),
+        };
+        const [response] = await once((secure ? https : http).get(options), 'response');
+        return { status: response.statusCode as number, body: await text(response) };
+      } finally {
+        close();
+      }
+    },
+  };
+}
+
+export type Traefik = Awaited<ReturnType<typeof startTraefik>>;

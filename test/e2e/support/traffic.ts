@@ -1,0 +1,71 @@
+import { expect } from '@jest/globals';
+import { eventually, kinds } from '../../support/index.js';
+import { type RealCluster, unique } from './cluster.js';
+
+// Requests come from a pod, because only there is a ClusterIP sure to be reachable.
+
+/** Ends a load whose test has died. */
+const MAX_REQUESTS = 20_000;
+
+/** Prints one line a request, each on a new connection: the body's first 200 characters, or why it failed. */
+const LOAD = `
+for i in $(seq ${MAX_REQUESTS}); do
+  [ -e /tmp/stop ] && break
+  if body=$(timeout 5 wget -qO- "$0" 2>&1); then result=ok; else result=failed; fi
+  printf '%s %.200s\\n' $result "\${body//$'\\n'/}"
+  usleep 10000
+done`;
+
+async function startPod(cluster: RealCluster, namespace: string, ...command: string[]) {
+  const container = { name: 'client', image: 'busybox:latest', imagePullPolicy: 'IfNotPresent', command };
+  const pod = await cluster.client.create({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: unique('client'), namespace },
+    spec: { restartPolicy: 'Never', terminationGracePeriodSeconds: 0, containers: [container] },
+  });
+  await cluster.ready(pod);
+  const { name } = pod.metadata;
+  return {
+    name,
+    run: (...args: string[]) => cluster.kubectl(['exec', '-n', namespace, name, '--', ...args]),
+    log: (): Promise<string> =>
+      cluster.client.request('GET', `/api/v1/namespaces/${namespace}/pods/${name}/log`),
+  };
+}
+
+/** A pod in a namespace of its own. `get` gives the body, and rejects unless the status is 2xx. */
+export async function startVisitor(cluster: RealCluster) {
+  const { run } = await startPod(cluster, await cluster.namespace('visitor'), 'sleep', '3600');
+  return { run, get: (url: string) => run('timeout', '5', 'wget', '-qO-', url) };
+}
+
+export type Visitor = Awaited<ReturnType<typeof startVisitor>>;
+
+/** Sends steady requests to a Service's port 80, from the first that succeeds until `stop`. */
+export async function startLoad(cluster: RealCluster, namespace: string, service: string) {
+  const url = `http://${await cluster.clusterIP(namespace, service)}/`;
+  const pod = await startPod(cluster, namespace, 'sh', '-c', LOAD, url);
+  // kube-proxy may not have a new Service yet.
+  const results = async () =>
+    (await pod.log())
+      .match(/^ok [^]*/m)?.[0]
+      .trimEnd()
+      .split('\n') ?? [];
+  await eventually(async () => expect((await results()).length).toBeGreaterThan(10));
+
+  return {
+    async stop() {
+      await pod.run('touch', '/tmp/stop').catch(() => undefined); // The pod may end before the answer is out.
+      const phase = async () => (await cluster.client.get(kinds.Pod, namespace, pod.name)).status.phase;
+      await eventually(async () => expect(await phase()).toBe('Succeeded'));
+      const lines = await results();
+      return {
+        sent: lines.length,
+        failures: lines.filter((line) => !line.startsWith('ok ')),
+        /** The distinct bodies, in the order of their first appearance. */
+        bodies: [...new Set(lines.filter((line) => line.startsWith('ok ')).map((line) => line.slice(3)))],
+      };
+    },
+  };
+}
