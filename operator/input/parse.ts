@@ -1,4 +1,4 @@
-import { Composer, type CST, type Document, Lexer, Parser, type YAMLError } from 'yaml';
+import { Composer, CST, type Document, Lexer, Parser, type YAMLError } from 'yaml';
 import { InputError } from './errors.js';
 import { LIMITS } from './limits.js';
 
@@ -20,7 +20,9 @@ export function parseDocuments(text: string, json: boolean): Generator<Document.
 }
 
 /** The first error only, since those after it tend to be its echoes. */
-export function syntaxError({ errors: [error] }: Document.Parsed): InputError | undefined {
+export function syntaxError({ errors }: Document.Parsed): InputError | undefined {
+  // kubectl needs no space between a closing quote or bracket and a comment.
+  const error = errors.find(({ message }) => !message.startsWith('Comments must be separated'));
   if (!error) return undefined;
   const advice = ADVICE[error.code];
   return new InputError(`syntax error: ${error.message}${advice ? `; ${advice}` : ''}`, error.pos[0]);
@@ -29,10 +31,11 @@ export function syntaxError({ errors: [error] }: Document.Parsed): InputError | 
 /** Drives the parser by hand, to refuse what is past a limit before it has been built. */
 function* syntaxTokens(text: string, json: boolean): Generator<CST.Token> {
   const lexer = new Lexer();
-  let parser = new Parser();
+  const parser = new Parser();
   let count = 0;
   let brackets = 0;
   for (const token of lexer.lex(text)) {
+    if (token === '{' && parser.stack.length === 0) yield* parser.next(CST.DOCUMENT);
     yield* parser.next(token);
     count = parser.stack.length === 0 || token === '---' ? 0 : count + 1;
     if (count > LIMITS.documentTokens) {
@@ -42,18 +45,20 @@ function* syntaxTokens(text: string, json: boolean): Generator<CST.Token> {
     // The stack also holds the document and the scalar at hand.
     if (parser.stack.length > LIMITS.nesting + 2) throw new InputError(TOO_DEEP, parser.offset);
 
-    // kubectl lets the later lines of a bracketed or quoted value start in any column.
-    if (/["'[{]/.test(text.charAt(parser.offset)) || token === '[' || token === '{') {
-      if (token !== '\x1f') Object.assign(lexer, { indentNext: 0 });
-    }
+    // kubectl lets the later lines of a bracketed or quoted value start in any column. The lexer has no option
+    // for that, so this sets its private field. A test against kubectl guards it.
+    if (opensValue(token, text.charAt(parser.offset))) Object.assign(lexer, { indentNext: 0 });
 
     // JSON objects may follow one another with no separator, as jq writes them.
     if (json && token === '{') brackets++;
     if (json && token === '}' && --brackets === 0) {
       yield* parser.end();
       yield { type: 'doc-end', offset: parser.offset, source: '' };
-      parser = Object.assign(new Parser(), { offset: parser.offset });
     }
   }
   yield* parser.end();
+}
+
+function opensValue(token: string, next: string): boolean {
+  return token === '[' || token === '{' || (token === ' ' && (next === '"' || next === "'"));
 }

@@ -11,12 +11,17 @@ import { takeOver } from '../../reconcile/take-over.js';
  */
 export function withSideEdits(manifest: KubeObject, live: KubeObject): KubeObject {
   const entries = live.metadata.managedFields ?? [];
-  const authors = entries.filter(isAuthor);
+  const authored = (names: readonly string[]): boolean =>
+    entries.some((entry) => isAuthor(entry) && hasField(entry.fieldsV1, names));
+  // A side edit goes with a part of the spec that the manifest used to have, and has dropped.
+  const dropped = (names: readonly string[]): boolean =>
+    (valueAt(manifest, names) === undefined && authored(names)) ||
+    (names[0] === 'spec' && names.length > 2 && dropped(names.slice(0, -1)));
   return entries
     .flatMap((entry) => (isAuthor(entry) ? [] : pathsOf(entry.fieldsV1)))
     .map(namesOf)
     .filter(([root, field]) => root === 'spec' || field === 'labels' || field === 'annotations')
-    .filter((names) => !authors.some(({ fieldsV1 }) => hasField(fieldsV1, names)))
+    .filter((names) => !dropped(names))
     .reduce((result, names) => {
       const value = valueAt(live, names);
       const keep = valueAt(result, names) === undefined && value !== undefined;

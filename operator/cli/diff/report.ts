@@ -72,8 +72,7 @@ function describe(
 }
 
 function explained(error: unknown, host: string): unknown {
-  if (error instanceof NoAnswerError)
-    return new UserError(`Cannot reach the API server at ${host}: ${error.message}`);
+  if (error instanceof NoAnswerError) return new UserError(`${host}: ${error.message}`);
   if (!(error instanceof ApiError)) return error;
   const advice = lacksPermission(error)
     ? '\ndiff writes nothing, but a dry run needs the permission to write: grant get, list, create and patch.'

@@ -1,0 +1,264 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { toYaml } from '../../lib/index.js';
+import { awkwardText } from '../support/awkward-text.js';
+import { cli, eventually, fromRoot, kinds, useCluster, website } from '../support/index.js';
+import { fullSpec } from '../support/site-cases.js';
+import { codeBlock, objectsIn, objectsInFile } from '../support/tools.js';
+
+const cluster = useCluster();
+const REVIEWER = 'system:serviceaccount:default:preview';
+let reviewerConfig: string;
+
+// diff runs with exactly the permissions that the docs give.
+beforeAll(async () => {
+  const subject = { kind: 'ServiceAccount', name: 'preview', namespace: 'default' };
+  const [role] = objectsIn(codeBlock('docs/gitops.md', 'kind: ClusterRole'));
+  await cluster.install(
+    role,
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'preview', namespace: 'default' } },
+    {
+      apiVersion: role.apiVersion,
+      kind: 'ClusterRoleBinding',
+      metadata: { name: 'preview' },
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: role.kind, name: role.metadata.name },
+      subjects: [subject],
+    },
+  );
+  reviewerConfig = await cluster.kubeconfigFor('default', 'preview');
+  await cluster.startOperator();
+});
+
+const diff = (site: object, KUBECONFIG = reviewerConfig) =>
+  cli(['diff', '-f', '-'], { input: toYaml([site]), env: { KUBECONFIG } });
+const NO_DIFFERENCE = { code: 0, stdout: '', stderr: '' };
+const changedLines = (stdout: string) =>
+  stdout.match(/^[-+](?!-- |\+\+ ).*/gm)?.map((l) => l.replace(/\s+/, ' '));
+const apply = (object: object) => cluster.kubectl(['apply', '-f', '-'], { input: toYaml([object]) });
+const childOf = (site: any, kind: any, suffix: string) =>
+  cluster.client.get(kind, site.metadata.namespace, `${site.metadata.name}-${suffix}`);
+const edited = (site: any, spec: object, metadata = {}) =>
+  website(site.metadata.namespace, site.metadata.name, spec, metadata);
+
+async function settled(spec: object = {}) {
+  const site = website(await cluster.namespace(), 'shop', spec);
+  await apply(site);
+  await cluster.ready(site);
+  return site;
+}
+
+describe('diff', () => {
+  test.concurrent('shows creations without server noise, and is empty once they are made', async () => {
+    const site = website(await cluster.namespace(), 'shop', { resources: { limits: { cpu: '0.5' } } });
+    const { code, stdout, stderr } = await diff(site);
+    expect([code, stderr]).toEqual([1, '']);
+    expect(stdout).toMatch(
+      /^--- \/dev\/null\n\+\+\+ next\/.*\/Deployment.apps\/shop-deployment\n@@ -0,0 \+1,/,
+    );
+    expect(stdout).toContain('cpu: 500m');
+    expect(stdout).not.toMatch(/uid|resourceVersion|managedFields|Timestamp|generation|status:|clusterIPs?:/);
+    expect(stdout).not.toContain('\x1b');
+
+    await apply(site);
+    await cluster.ready(site);
+    expect(await diff(site)).toEqual(NO_DIFFERENCE);
+    const exported = await cluster.kubectl(['get', 'ws', '-n', site.metadata.namespace, '-o', 'yaml']);
+    expect(await cli(['diff', '-f', '-', '--kubeconfig', reviewerConfig], { input: exported })).toEqual(
+      NO_DIFFERENCE,
+    );
+  });
+
+  test.concurrent('shows changes and prunes', async () => {
+    const site = await settled({ replicas: 2, content: { files: { 'index.html': 'old' } } });
+    const { code, stdout } = await diff(
+      edited(site, { image: 'httpd:2', content: { files: { 'index.html': 'new' } } }),
+    );
+    expect(code).toBe(1);
+    expect(changedLines(stdout)).toEqual(
+      expect.arrayContaining([
+        '- replicas: 2',
+        '+ replicas: 1',
+        expect.stringMatching(/^\+.*image: httpd:2/),
+      ]),
+    );
+    expect(stdout).toMatch(/^--- live.*PodDisruptionBudget.policy\/shop-pdb\n\+\+\+ \/dev\/null$/m);
+    expect(stdout).toMatch(/^# ConfigMap .* would be pruned once nothing uses it\n--- live/m);
+  });
+
+  test.concurrent('is empty for a site that an autoscaler has scaled, from inside or outside', async () => {
+    const inside = await settled({ autoscaling: { minReplicas: 2, maxReplicas: 20 } });
+    expect(await diff(inside)).toEqual(NO_DIFFERENCE);
+    await cluster.kubectl([
+      'scale',
+      'deploy/shop-deployment',
+      '--replicas=4',
+      '-n',
+      inside.metadata.namespace,
+    ]);
+    expect(await diff(inside)).toEqual(NO_DIFFERENCE);
+    const { stdout } = await diff(edited(inside, { ...inside.spec, image: 'httpd:2' }));
+    expect(changedLines(stdout)?.join()).toMatch(/^(?!.*replicas).*httpd:2/);
+
+    const outside = await settled();
+    await cluster.kubectl(['scale', 'ws/shop', '--replicas=3', '-n', outside.metadata.namespace]);
+    await cluster.ready(outside);
+    expect(await diff(outside)).toEqual(NO_DIFFERENCE);
+    expect(changedLines((await diff(edited(outside, { replicas: 2 }))).stdout)).toEqual([
+      '- replicas: 3',
+      '+ replicas: 2',
+    ]);
+  });
+
+  test.concurrent('is empty for a suspended site, and shows the repairs that lifting it brings', async () => {
+    const site = await settled();
+    await cluster.client.patch(site, { spec: { suspend: true } });
+    await eventually(
+      async () =>
+        (await cluster.client.get(site, site.metadata.namespace, 'shop')).status.observedGeneration === 2,
+    );
+    await cluster.client.patch(await childOf(site, kinds.Service, 'service'), [
+      { op: 'replace', path: '/spec/ports/0/port', value: 81 },
+    ]);
+    expect(await diff(site)).toEqual({ ...NO_DIFFERENCE, stderr: expect.stringContaining('is suspended') });
+    const { stdout } = await diff(edited(site, { suspend: false }));
+    expect(changedLines(stdout)).toEqual(['- port: 81', '+ port: 80']);
+  });
+
+  test.concurrent('reports a name conflict, and what adoption would do instead', async () => {
+    const site = website(await cluster.namespace(), 'shop');
+    const labels = { app: 'shop' };
+    const container = { name: 'web', image: 'nginx:1', env: [{ name: 'OLD', value: 'x' }] };
+    await cluster.client.create({
+      apiVersion: 'apps/v1',
+      kind: 'Deployment',
+      metadata: { name: 'shop-deployment', namespace: site.metadata.namespace },
+      spec: {
+        selector: { matchLabels: labels },
+        template: { metadata: { labels }, spec: { containers: [container] } },
+      },
+    });
+    expect(await diff(site)).toEqual({
+      code: 2,
+      stdout: expect.stringMatching(
+        /^# WebSite .*\/shop: NameConflict: Deployment shop-deployment already exists.*\n$/,
+      ),
+      stderr: expect.stringContaining('NameConflict'),
+    });
+
+    const adopting = edited(site, {}, { annotations: { 'example.com/adopt': 'true' } });
+    const { code, stdout } = await diff(adopting);
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringContaining('# Deployment shop-deployment would be adopted'),
+    ]);
+    expect(changedLines(stdout)).toContain('- - name: OLD');
+    await apply(adopting);
+    await cluster.ready(adopting);
+    expect(JSON.stringify((await childOf(site, kinds.Deployment, 'deployment')).spec)).not.toContain('OLD');
+    expect(await diff(adopting)).toEqual(NO_DIFFERENCE);
+
+    // Without the annotation the operator would refuse, and write no child.
+    const refused = await diff(edited(site, { replicas: 2 }));
+    expect([refused.code, refused.stdout]).toEqual([2, expect.stringMatching(/^# .*SelectorImmutable.*\n$/)]);
+  });
+
+  test.concurrent('shows the children of a site whose namespace does not exist yet', async () => {
+    expect(await diff(website('not-yet', 'shop'))).toEqual({
+      code: 1,
+      stdout: expect.stringContaining('+++ next/not-yet/Service/shop-service'),
+      stderr: expect.stringContaining('does not exist yet'),
+    });
+  });
+
+  test.concurrent("uses the context's namespace, and names a kind that is not installed", async () => {
+    const { code, stdout } = await diff(
+      website('', 'shop', { expose: { hosts: ['a.example.org'], gateway: { name: 'g' } } }),
+    );
+    expect(code).toBe(2);
+    expect(stdout).toContain('# WebSite default/shop: KindNotInstalled: The cluster has no HTTPRoute');
+    expect(stdout).toContain('+++ next/default/Service/shop-service');
+  });
+
+  test.concurrent("gives the server's words for a child that it would refuse", async () => {
+    const namespace = await cluster.namespace();
+    await cluster.kubectl(['create', 'quota', 'none', '--hard=services=0', '-n', namespace]);
+    const quota = { apiVersion: 'v1', kind: 'ResourceQuota' };
+    await eventually(async () => (await cluster.client.get(quota, namespace, 'none')).status.used);
+    const { code, stdout } = await diff(website(namespace, 'shop'));
+    expect([code, stdout]).toEqual([
+      2,
+      expect.stringMatching(/Forbidden: Service shop-service: .*exceeded quota/),
+    ]);
+  });
+
+  test.concurrent('says which permission it lacks', async () => {
+    const namespace = await cluster.namespace();
+    expect(await diff(website(namespace, 'shop'), await cluster.kubeconfigFor(namespace, 'default'))).toEqual(
+      {
+        code: 2,
+        stdout: '',
+        stderr: expect.stringMatching(/^.*cannot get resource "websites".*\ndiff writes nothing.*\n$/),
+      },
+    );
+  });
+});
+
+test('diff has written nothing', () => {
+  expect(cluster.requests({ user: REVIEWER, verb: 'patch' }).length).toBeGreaterThan(0);
+  expect(cluster.writes({ user: REVIEWER })).toEqual([]);
+});
+
+describe("render's output, applied by kubectl, is what the operator makes", () => {
+  const awkward = website('', 'awkward', {
+    args: awkwardText,
+    env: awkwardText.map((value, i) => ({ name: `V${i}`, value })),
+    podAnnotations: { on: 'off', '0755': '0o755', '1e3': '0X1F', y: '\tn\n', constructor: '{{ x }}' },
+    content: { files: Object.fromEntries(awkwardText.slice(-64).map((text, i) => [`0x${i}`, text])) },
+  });
+  const examples = readdirSync(fromRoot('examples/sites'))
+    .filter((name) => name.endsWith('.yaml'))
+    .flatMap((name) => objectsInFile(`examples/sites/${name}`))
+    .filter(({ kind }) => kind === 'WebSite');
+  const gatewayCrds =
+    process.env.UPSTREAM_CRDS && join(process.env.UPSTREAM_CRDS, 'gateway-api/httproutes.yaml');
+  const hasGateways = Boolean(gatewayCrds && existsSync(gatewayCrds));
+  beforeAll(async () => void (hasGateways && (await cluster.install(gatewayCrds!))));
+
+  /** All but what the server allocates, and the replica count where an autoscaler is in charge of it. */
+  const comparable = ({ metadata, status, spec, ...rest }: any, autoscaled: boolean) => {
+    const { 'deployment.kubernetes.io/revision': _, ...annotations } = metadata.annotations ?? {};
+    const varying = {
+      clusterIP: undefined,
+      clusterIPs: undefined,
+      ...(autoscaled && { replicas: undefined }),
+    };
+    return { ...rest, labels: metadata.labels, annotations, spec: { ...spec, ...varying } };
+  };
+
+  async function compare(example: any, format: string) {
+    const [operated, rendered] = [await cluster.namespace(), await cluster.namespace()];
+    const site = { ...example, metadata: { ...example.metadata, namespace: operated } };
+    await cluster.client.create(site);
+    const input = JSON.stringify({ ...example, metadata: { ...example.metadata, namespace: undefined } });
+    const { stdout } = await cli(['render', '-f', '-', '-n', rendered, '-o', format], { input });
+    const applied = JSON.parse(
+      await cluster.kubectl(['apply', '--server-side', '-f', '-', '-o', 'json'], { input: stdout }),
+    );
+
+    await eventually(async () => {
+      const live = await cluster.client.get(site, operated, site.metadata.name);
+      expect(live.status.inventory).toHaveLength(applied.items.length);
+    });
+    for (const child of applied.items) {
+      const made = await cluster.client.get(child, operated, child.metadata.name);
+      expect(comparable(child, site.spec.autoscaling)).toEqual(comparable(made, site.spec.autoscaling));
+    }
+  }
+
+  for (const site of [...examples, website('', 'every-field', fullSpec), awkward]) {
+    const run = site.spec.expose?.gateway && !hasGateways ? test.skip : test.concurrent;
+    run(`for ${site.metadata.name}`, () => compare(site, 'yaml'));
+  }
+  test.concurrent('as JSON too', () => compare(awkward, 'json'));
+});

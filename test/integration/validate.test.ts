@@ -1,0 +1,214 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { defineResource, OperatorChart, s, validate, webSite } from '../../lib/index.js';
+import { App } from 'cdk8s';
+import { useCluster, website } from '../support/index.js';
+import { fullSpec, siteCases } from '../support/site-cases.js';
+
+/** Uses what the schema vocabulary offers and WebSite does not. */
+const sampler = defineResource({
+  group: 'example.org',
+  version: 'v1',
+  kind: 'Sampler',
+  schema: {
+    spec: s.object({
+      ...Object.fromEntries(
+        ['cidr', 'date', 'date-time', 'ipv4', 'ipv6', 'uuid'].map((format) => [
+          format.replace('-', ''),
+          s.optional(s.string({ format })),
+        ]),
+      ),
+      short: s.optional(s.string({ minLength: 2, maxLength: 3 })),
+      word: s.optional(s.string({ pattern: String.raw`^\S+\-.\s?$` })),
+      ratio: s.optional(s.number({ minimum: 0, maximum: 1 })),
+      size: s.optional(s.intOrString({ pattern: '^[0-9]+%$', minimum: 0 })),
+      nested: s.withDefault(s.object({ inner: s.withDefault(s.integer(), 7) }), {}),
+    }),
+  },
+  owns: [],
+  render: () => undefined,
+});
+const crds = new OperatorChart(new App(), 'chart', { resources: [sampler], image: 'sampler' })
+  .toJson()
+  .filter(({ kind }) => kind === 'CustomResourceDefinition');
+
+const cluster = useCluster({ controllerManager: false, manifests: crds });
+
+/** The API server knows nothing of what a render refuses. */
+const admission = { ...webSite, render: () => undefined };
+const site = (spec: unknown, metadata = {}) => ({ ...website('default', 'site', {}, metadata), spec });
+
+/** The documents on which `validate` and the API server differ: in verdict, in defaults, or in the fields blamed. */
+async function disagreements(definition: any, documents: any[]) {
+  const path = `/apis/${definition.apiVersion}/namespaces/default/${definition.plural}`;
+  const found: unknown[] = [];
+  const verdicts = { accepted: 0, refused: 0 };
+  const compare = async (given: unknown) => {
+    const document = JSON.parse(JSON.stringify(given));
+    const ours = validate(definition, document);
+    const theirs = await cluster.client
+      .request('POST', `${path}?dryRun=All&fieldValidation=Strict`, document)
+      .catch((error) => ([400, 422].includes(error.code) ? error : Promise.reject(error)));
+    verdicts[theirs.spec ? 'accepted' : 'refused']++;
+    if (ours.valid && theirs.spec) return expect(ours.object.spec).toEqual(theirs.spec);
+    const simple = (field: string) => field.replace(/\W+/g, '');
+    const blamed = (field: string) =>
+      !ours.valid && ours.issues.some((issue) => simple(issue.path.join()).startsWith(simple(field)));
+    const missed = (theirs.status?.details?.causes ?? []).filter(
+      ({ field }: any) => field?.startsWith('spec') && !blamed(field),
+    );
+    if (ours.valid || theirs.spec || missed.length > 0) {
+      found.push({
+        document: JSON.stringify(document).slice(0, 600),
+        ours: ours.valid || ours.issues,
+        theirs: theirs.message,
+      });
+    }
+  };
+  for (let start = 0; start < documents.length; start += 8) {
+    await Promise.all(documents.slice(start, start + 8).map(compare));
+  }
+  // A comparison in which one side never shows proves little.
+  expect(Math.min(verdicts.accepted, verdicts.refused)).toBeGreaterThan(documents.length / 10);
+  return found;
+}
+
+test('validate agrees with the API server on the table of sites', async () => {
+  expect(
+    await disagreements(
+      admission,
+      siteCases.map(({ spec }) => site(spec)),
+    ),
+  ).toEqual([]);
+});
+
+test('validate agrees with the API server on metadata, status and nulls', async () => {
+  const spec = { image: 'nginx' };
+  const names = ['a', '1.a-b', 'A', 'a_b', '-a', 'a.', 'a..b', 'a'.repeat(253), 'a'.repeat(254), '', 1, null];
+  const keys = [
+    'a',
+    'A_b.c',
+    'a.b/c',
+    'A.b/c',
+    'a/b/c',
+    '/a',
+    'a/',
+    '',
+    'a b',
+    'é',
+    'a'.repeat(63),
+    'a'.repeat(64),
+  ];
+  const values = ['', 'A_b', '-a', 'a b', 'a'.repeat(64), 1, true, null];
+  const owner = { apiVersion: 'v1', kind: 'Pod', name: 'a', uid: '1' };
+  const metadata = [
+    ...names.map((name) => ({ name })),
+    ...[...keys, `${'a'.repeat(253)}/a`, `${'a'.repeat(254)}/a`].flatMap((key) => [
+      { labels: { [key]: 'a' } },
+      { annotations: { [key]: 'a' } },
+      { finalizers: [key] },
+    ]),
+    ...values.flatMap((a) => [{ labels: { a } }, { annotations: { a } }]),
+    ...[131_071, 131_072].map((length) => ({ annotations: { a: 'é'.repeat(length) } })),
+    ...[null, [], 'a'].map((labels) => ({ labels })),
+    ...[null, '2030-01-02T03:04:05Z', 'today'].map((creationTimestamp) => ({ creationTimestamp })),
+    ...[owner, { ...owner, uid: undefined }, { ...owner, extra: 1 }].map((each) => ({
+      ownerReferences: [each],
+    })),
+    { label: {} },
+    { uid: 'any', generation: 3 },
+  ];
+  const documents = [
+    ...metadata.map((fields) => site(spec, fields)),
+    ...[{ url: 'a' }, { url: 1 }, { other: 1 }, null, 'a'].map((status) => ({ ...site(spec), status })),
+    ...[{ replicas: null }, { args: [null] }, { podLabels: { a: null } }, { other: null }].map((fields) =>
+      site({ ...spec, ...fields }),
+    ),
+    ...[null, undefined, [], { image: null }].map((each) => site(each)),
+    { ...site(spec), other: 1 },
+  ];
+  expect(await disagreements(admission, documents)).toEqual([]);
+});
+
+type Path = (string | number)[];
+const pathsIn = (value: any, path: Path = []): Path[] =>
+  Object.entries(typeof value === 'object' && value ? value : {}).flatMap(([key, member]) => {
+    const step = Array.isArray(value) ? Number(key) : key;
+    return [[...path, step], ...pathsIn(member, [...path, step])];
+  });
+
+const ODD_VALUES = [null, '', 'x', 0, -1, 1, 11, 0.5, 65536, 2 ** 31, true, false, [], {}, '😀'.repeat(63)];
+const ODD_CHARACTERS = [...' \n\r\t/.-_:*%@01aAéΩ😀+=e', '\u00a0', '..', '::'];
+
+/** One small slip somewhere in a spec. */
+const slip = fc
+  .tuple(
+    fc.nat(),
+    fc.nat(),
+    fc.nat(9),
+    fc.constantFrom<any>(...ODD_VALUES),
+    fc.constantFrom(...ODD_CHARACTERS),
+  )
+  .map(([where, at, how, value, character]) => (spec: any) => {
+    const paths = pathsIn(spec);
+    const path = paths[where % paths.length];
+    if (!path) return;
+    const parent = path.slice(0, -1).reduce((object, step) => object[step], spec);
+    const key = path.at(-1)!;
+    const old = parent[key];
+    const edit = (text: string) => {
+      const index = at % ([...text].length + 1);
+      return [...text].toSpliced(index, how % 2, character).join('');
+    };
+    if (how === 0) delete parent[key];
+    else if (how === 1 && Array.isArray(parent)) parent.push(old);
+    else if (how === 1) parent[edit(String(key))] = old;
+    else if (how > 3 && typeof old === 'string') parent[key] = edit(old);
+    else if (how > 3 && typeof old === 'number') parent[key] = old + (at % 3) - 1;
+    else parent[key] = JSON.parse(JSON.stringify(value));
+  });
+
+function generate(parts: object[], base: object, numRuns: number) {
+  const specs = fc
+    .tuple(
+      fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 2 }),
+      fc.array(slip, { maxLength: 2 }),
+    )
+    .map(([chosen, slips]) => {
+      const spec = JSON.parse(JSON.stringify(Object.assign({}, ...chosen)));
+      for (const apply of slips) apply(spec);
+      return { ...base, ...spec };
+    });
+  return fc.sample(specs, { seed: Number(process.env.SEED ?? 5), numRuns, unbiased: true });
+}
+
+const fieldsOf = (spec: object) => Object.entries(spec).map(([name, value]) => ({ [name]: value }));
+
+test('validate agrees with the API server on generated sites', async () => {
+  const small = siteCases.filter(({ field, spec }) => !field && JSON.stringify(spec).length < 1000);
+  const parts = [...fieldsOf(fullSpec), ...small.map(({ spec: { image, ...rest } }) => rest)];
+  const specs = generate(parts, { image: 'nginx' }, 1000);
+  expect(
+    await disagreements(
+      admission,
+      specs.map((spec) => site(spec)),
+    ),
+  ).toEqual([]);
+});
+
+test("validate agrees with the API server on the keywords of an author's schema", async () => {
+  const parts = [
+    { cidr: '10.0.0.0/8', ipv4: '10.20.0.1' },
+    { cidr: '2001:db8::/32', ipv6: '2001:db8::1' },
+    { date: '2028-02-29', datetime: '2030-01-31T03:04:05.1+01:00' },
+    { uuid: '123e4567-e89b-12d3-a456-426614174000', short: '😀é', word: 'a-b' },
+    { ratio: 0.5, size: '10%', nested: { inner: 1 } },
+    { size: 0 },
+  ].flatMap(fieldsOf);
+  const { apiVersion, kind } = sampler;
+  const documents = generate(parts, {}, 600)
+    // The server lets a list pass for a string that has a format. We do not copy that fault.
+    .filter((spec) => !Object.values(spec).some(Array.isArray))
+    .map((spec) => ({ ...site(spec), apiVersion, kind }));
+  expect(await disagreements(sampler, documents)).toEqual([]);
+});
