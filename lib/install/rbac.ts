@@ -16,7 +16,9 @@ function allow(kind: Omit<Kind, 'kind'>, verbs: readonly string[], subresource?:
 
 /** Every request that the reconciler makes, and no other. */
 function reconcilerRules(resources: readonly ResourceDefinition[]): k8s.PolicyRule[] {
-  const readsWarnings = resources.some(({ observes }) => observes.some((kind) => 'needsWarnings' in kind));
+  const readsWarnings = resources.some(({ observes }) =>
+    observes.some((kind) => kind.needsWarnings !== undefined),
+  );
   return [
     ...resources.flatMap((resource) => [
       allow(resource, READ),

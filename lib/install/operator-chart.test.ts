@@ -1,0 +1,156 @@
+import { expect, test } from '@jest/globals';
+import { App } from 'cdk8s';
+import { defineResource, kinds, OperatorChart, type OperatorChartProps, s } from '../index.js';
+import { parseImage } from './image.js';
+
+const basics = {
+  group: 'greetings.test',
+  version: 'v1alpha1',
+  kind: 'Greeting',
+  schema: {
+    spec: s.object({
+      text: s.string({ rules: [{ rule: 'self != ""', message: 'is empty', holds: (text) => text !== '' }] }),
+    }),
+  },
+  owns: [kinds.ConfigMap],
+  render() {},
+};
+const greeting = defineResource(basics);
+
+const synth = (props: Partial<OperatorChartProps> = {}): any[] =>
+  new OperatorChart(new App(), 'any-id', { resources: [greeting], image: 'greeter:1', ...props }).toJson();
+const find = (objects: any[], kind: string, name?: string) =>
+  objects.find((object) => object.kind === kind && (!name || object.metadata.name === name));
+const summary = (objects: any[]) =>
+  objects.map(
+    ({ kind, metadata }) => `${kind} ${[metadata.namespace, metadata.name].filter(Boolean).join('/')}`,
+  );
+const rulesOf = (role: any) =>
+  role.rules.map((rule: any) => `${rule.apiGroups}/${rule.resources}: ${rule.verbs}`);
+
+test('any definition gives a whole installation, named after its manager, in an order that applies', () => {
+  expect(summary(synth())).toEqual([
+    'Namespace greeting-operator',
+    'CustomResourceDefinition greetings.greetings.test',
+    'ClusterRole greeting-operator-edit',
+    'ClusterRole greeting-operator-view',
+    'ServiceAccount greeting-operator/greeting-operator',
+    'ClusterRole greeting-operator',
+    'ClusterRoleBinding greeting-operator',
+    'Role greeting-operator/greeting-operator-leader-election',
+    'RoleBinding greeting-operator/greeting-operator-leader-election',
+    'Deployment greeting-operator/greeting-operator',
+    'PodDisruptionBudget greeting-operator/greeting-operator',
+  ]);
+});
+
+test('the CRD has its rules as plain data, and its own columns between Ready and Age', () => {
+  const columns = [{ name: 'Text', type: 'string', jsonPath: '.spec.text' }] as const;
+  const crd = find(
+    synth({ resources: [defineResource({ ...basics, columns })] }),
+    'CustomResourceDefinition',
+  );
+  const [version] = crd.spec.versions;
+  expect(version.additionalPrinterColumns.map(({ name }: any) => name)).toEqual(['Ready', 'Text', 'Age']);
+  expect(version.subresources).toEqual({ status: {} });
+  expect(version.schema.openAPIV3Schema.properties.spec.properties.text['x-kubernetes-validations']).toEqual([
+    { rule: 'self != ""', message: 'is empty' },
+  ]);
+});
+
+test.each(['CustomResourceDefinition', 'Namespace'])('no GitOps tool prunes the %s', (kind) => {
+  expect(find(synth(), kind).metadata.annotations).toEqual({
+    'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+    'helm.sh/resource-policy': 'keep',
+    'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+  });
+});
+
+test('the operator may do what the definition needs and no more', () => {
+  expect(rulesOf(find(synth(), 'ClusterRole', 'greeting-operator'))).toEqual([
+    'greetings.test/greetings: get,list,watch',
+    'greetings.test/greetings/status: patch',
+    '/configmaps: get,list,watch,create,patch,delete',
+    '/events: create',
+  ]);
+});
+
+test.each([
+  [undefined, 'create'],
+  [() => true, 'create,list'],
+])('events are readable only where an observed kind needs its warnings (%#)', (needsWarnings, verbs) => {
+  const observing = defineResource({ ...basics, observes: [{ ...kinds.Pod, needsWarnings }] });
+  const role = find(synth({ resources: [observing] }), 'ClusterRole', 'greeting-operator');
+  expect(rulesOf(role).slice(-2)).toEqual(['/pods: list,watch', `/events: ${verbs}`]);
+});
+
+test('each of several resources gets its CRD and its rules', () => {
+  const farewell = defineResource({ ...basics, kind: 'Farewell', owns: [kinds.Pod] });
+  const objects = synth({ resources: [greeting, farewell] });
+  expect(summary(objects)).toContain('CustomResourceDefinition farewells.greetings.test');
+  expect(rulesOf(find(objects, 'ClusterRole', 'greeting-operator'))).toEqual(
+    expect.arrayContaining([
+      'greetings.test/farewells/status: patch',
+      '/pods: get,list,watch,create,patch,delete',
+    ]),
+  );
+});
+
+test('a confined operator needs nothing cluster-scoped', () => {
+  const objects = synth({
+    name: 'shop',
+    namespace: 'tools',
+    watchNamespaces: ['a', 'b', 'a'],
+    shardSelector: '!greetings.test/shard',
+    createNamespace: false,
+    crds: false,
+    aggregatedRoles: false,
+  });
+  expect(objects.filter(({ metadata }) => !metadata.namespace)).toEqual([]);
+  expect(summary(objects)).toEqual(expect.arrayContaining(['Role a/tools:shop', 'RoleBinding b/tools:shop']));
+  expect(find(objects, 'Deployment').spec.template.spec.containers[0].args).toEqual([
+    'run',
+    '--leader-elect',
+    '--namespace=a',
+    '--namespace=b',
+    '--watch-label-selector=!greetings.test/shard',
+  ]);
+});
+
+test('pod settings arrive whole', () => {
+  const pod = {
+    imagePullSecrets: [{ name: 'pull' }],
+    nodeSelector: { constructor: '1' },
+    tolerations: [{ operator: 'Exists' }],
+    affinity: { nodeAffinity: {} },
+    topologySpreadConstraints: [],
+    priorityClassName: 'high',
+  };
+  const containerResources = { limits: { cpu: '1', memory: '500M' } };
+  const { spec } = find(synth({ ...pod, containerResources, replicas: 0 }), 'Deployment');
+  expect(spec).toMatchObject({ replicas: 0, template: { spec: pod } });
+  expect(spec.template.spec.containers[0].resources).toEqual(containerResources);
+});
+
+test.each([
+  [{ resources: [] }, '"resources" is empty'],
+  [{ image: '' }, '"image" is empty'],
+])('%j is refused', (props, message) => {
+  expect(() => synth(props)).toThrow(message);
+});
+
+const digest = `sha256:${'0a'.repeat(32)}`;
+test.each([
+  ['operator', 'operator', '', ''],
+  ['operator:1.10', 'operator', '1.10', ''],
+  ['localhost:5000/operator', 'localhost:5000/operator', '', ''],
+  ['[::1]:5000/a/operator:V_1', '[::1]:5000/a/operator', 'V_1', ''],
+  [`Registry.test/a/operator:1@${digest}`, 'Registry.test/a/operator', '1', digest],
+])('the image %s is split for the chart', (image, repository, tag, digest) => {
+  expect(parseImage(image)).toEqual({ repository, tag, digest });
+});
+
+test.each(['operator:', 'Operator', 'operator:1 ', 'https://registry.test/operator', 'operator@1'])(
+  '"%s" is no image name',
+  (image) => expect(() => parseImage(image)).toThrow('is no image name'),
+);
