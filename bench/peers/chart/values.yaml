@@ -1,0 +1,2 @@
+image: nginx:latest
+replicas: 1
