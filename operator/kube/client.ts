@@ -98,7 +98,7 @@ export class KubeClient implements Api {
       this.#pool?.dropIdle();
       this.#pool = new Pool(this.#connection, credentials);
     }
-    const body = request.body === undefined ? undefined : JSON.stringify(request.body);
+    const body = request.body === undefined ? undefined : toJson(request.body);
     const options = {
       agent: await this.#pool.agent,
       protocol: server.protocol,
@@ -138,6 +138,14 @@ export class KubeClient implements Api {
 function retryDelayMs(error: unknown): number {
   if (hasCode(error, 429)) return error.retryAfterMs ?? DEFAULT_RETRY_AFTER_MS;
   return error instanceof NoAnswerError && error.worthRepeating ? 0 : Infinity;
+}
+
+/** The server reads an apply as YAML, which refuses or folds these characters unless they are escaped. */
+function toJson(body: unknown): string {
+  return JSON.stringify(body).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 function pathOf({ kind, namespace, name, subresource, query = {} }: ApiRequest): string {

@@ -1,4 +1,6 @@
 import type { OutgoingHttpHeaders } from 'node:http';
+import { createSecureContext } from 'node:tls';
+import { messageOf, UserError } from '../errors.js';
 import { authProviderHeaders } from './client-node.js';
 import { runExecPlugin, type ExecStatus } from './exec-plugin.js';
 import { inlineOrFile, type Context, type UserEntry } from './kubeconfig.js';
@@ -52,10 +54,19 @@ async function fetchCredentials({ user, cluster }: Context): Promise<Credentials
       ...(user['auth-provider'] ? await authProviderHeaders(user['auth-provider']) : {}),
       ...(authorization && { authorization }),
     },
-    cert: own.cert ?? plugin?.clientCertificateData,
-    key: own.key ?? plugin?.clientKeyData,
+    ...checkedKeyPair(own.cert ?? plugin?.clientCertificateData, own.key ?? plugin?.clientKeyData),
     expiresAt: expiryOf(plugin),
   };
+}
+
+function checkedKeyPair(cert?: string, key?: string): Pick<Credentials, 'cert' | 'key'> {
+  try {
+    if (Boolean(cert) !== Boolean(key)) throw new Error('one of them is missing');
+    if (cert) createSecureContext({ cert, key });
+    return { cert, key };
+  } catch (error) {
+    throw new UserError(`cannot use the client certificate and key: ${messageOf(error)}`);
+  }
 }
 
 function expiryOf(plugin?: ExecStatus): number {

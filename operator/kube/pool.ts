@@ -2,7 +2,6 @@ import http from 'node:http';
 import https from 'node:https';
 import { isIP } from 'node:net';
 import { checkServerIdentity, createSecureContext, type PeerCertificate } from 'node:tls';
-import { messageOf, UserError } from '../errors.js';
 import { proxyAgent } from './client-node.js';
 import type { Connection } from './config.js';
 import type { Credentials } from './credentials.js';
@@ -51,15 +50,11 @@ async function createAgent({ server, proxy }: Connection, tls: https.AgentOption
 
 function tlsOptions(connection: Connection, { cert, key }: Credentials): https.AgentOptions {
   const name = connection.tlsServerName ?? hostOf(connection.server);
-  try {
-    return {
-      // Given as PEM instead, these would be parsed for each connection and copied for each request.
-      secureContext: createSecureContext({ ca: connection.ca, cert, key }),
-      rejectUnauthorized: !connection.insecure,
-      servername: isIP(name) ? '' : name,
-      checkServerIdentity: (_host: string, peer: PeerCertificate) => checkServerIdentity(name, peer),
-    };
-  } catch (error) {
-    throw new UserError(`cannot use the client certificate and key: ${messageOf(error)}`);
-  }
+  return {
+    // Given as PEM instead, these would be parsed for each connection and copied for each request.
+    secureContext: createSecureContext({ ca: connection.ca, cert, key }),
+    rejectUnauthorized: !connection.insecure,
+    servername: isIP(name) ? '' : name,
+    checkServerIdentity: (_host: string, peer: PeerCertificate) => checkServerIdentity(name, peer),
+  };
 }
