@@ -1,3 +1,2 @@
 language: typescript
 app: node --import tsx scripts/synth.ts
-output: dist

@@ -97,9 +97,10 @@ withHelm('the chart (needs helm)', () => {
   test.each(['20260101', '1.10', '0123456', '1e10', '0'])(
     'takes --set image.tag=%s as written',
     async (tag) => {
-      expect(containerIn(await template([NAME, CHART, `--set=image.tag=${tag}`])).image).toBe(
-        `${NAME}:${tag}`,
-      );
+      expect(
+        containerIn(await template([NAME, CHART, `--set=image.repository=a,image.tag=${tag},image.digest=`]))
+          .image,
+      ).toBe(`a:${tag}`);
     },
   );
 

@@ -19,7 +19,7 @@ const synth = (output: string, env: NodeJS.ProcessEnv) =>
       '--output',
       join(dir, output),
     ],
-    { cwd: fromRoot('.'), env: { OPERATOR_IMAGE: undefined, ...env } },
+    { cwd: fromRoot('.'), env },
   );
 
 test('synth writes the committed dist/ byte for byte, whatever the locale and time zone', async () => {
