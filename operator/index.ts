@@ -1,2 +1,2 @@
 export { type CliOptions, runCli } from './cli/program.js';
-export { runOperator } from './run.js';
+export { runOperator, type RunOptions } from './run.js';

@@ -118,10 +118,11 @@ export async function findBinaries({
 
   const failures: string[] = [];
   for (const route of routesTo(version, { controllerManager, env, platform, progress })) {
-    progress(`Installing Kubernetes ${version} from ${route.name} in ${target}. This happens once.`);
+    progress(`Installing Kubernetes ${version} from ${route.name}. This happens once.`);
     try {
       mkdirSync(cache, { recursive: true });
       await installAtomically(route, target);
+      progress(`Installed in ${bin}.`);
       return bin;
     } catch (error) {
       failures.push(`From ${route.name}: ${messageOf(error)}`);

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AUDIT_POLICY } from './audit.js';
@@ -112,7 +113,11 @@ export class ControlPlane {
     ended.signal.addEventListener('abort', () => this.#running.delete(component));
     try {
       const either = AbortSignal.any(signal ? [signal, ended.signal] : [ended.signal]);
-      await eventually(() => this.#probe(component), { timeoutMs: START_TIMEOUT_MS, signal: either });
+      // Whoever has taken the port may never answer the probe.
+      await Promise.race([
+        eventually(() => this.#probe(component), { timeoutMs: START_TIMEOUT_MS, signal: either }),
+        once(either, 'abort').then(() => either.throwIfAborted()),
+      ]);
     } catch (cause) {
       signal?.throwIfAborted();
       const tail = readFileSync(logFile, 'utf8').trimEnd().split('\n').slice(-10).join('\n');

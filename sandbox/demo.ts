@@ -23,7 +23,7 @@ Runs the operator in a sandbox and applies an example. With --once it then exits
 
 const say = (text: string): void => void process.stdout.write(`${text}\n`);
 const quoted = (text: string): string =>
-  /^[\w/.-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  /^[\w/.,-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
 async function startOperator(sandbox: Sandbox, options: DemoOptions, ending: AbortController): Promise<void> {
   const { manager } = options.resource;

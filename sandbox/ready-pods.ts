@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { kinds } from '../lib/resource/kinds.js';
+import { hasCode } from '../operator/kube/errors.js';
 import type { Client, Json } from './client.js';
 
 // There is no scheduler either. A pod that has no node goes at once when deleted, so that needs no stand-in.
@@ -7,7 +8,12 @@ import type { Client, Json } from './client.js';
 interface Pod {
   readonly apiVersion: string;
   readonly kind: string;
-  readonly metadata: { readonly name: string; readonly namespace: string; readonly uid: string };
+  readonly metadata: {
+    readonly name: string;
+    readonly namespace: string;
+    readonly uid: string;
+    readonly resourceVersion: string;
+  };
   readonly spec: { readonly containers: readonly { readonly name: string; readonly image: string }[] };
   readonly status: {
     readonly phase?: string;
@@ -19,7 +25,11 @@ interface Pod {
 const RETRY_MS = 200;
 
 /** Writes the status that a kubelet would write for a healthy pod. */
-export async function markPodReady(client: Client, pod: Pod): Promise<void> {
+export function markPodReady(client: Client, pod: Pod): Promise<void> {
+  return writeReady(client, pod, { uid: pod.metadata.uid });
+}
+
+async function writeReady(client: Client, pod: Pod, preconditions: object): Promise<void> {
   const now = new Date().toISOString();
   const conditions = ['PodScheduled', 'Initialized', 'ContainersReady', 'Ready'];
   const running = { ready: true, started: true, restartCount: 0, state: { running: { startedAt: now } } };
@@ -29,7 +39,7 @@ export async function markPodReady(client: Client, pod: Pod): Promise<void> {
     conditions: conditions.map((type) => ({ type, status: 'True', lastTransitionTime: now })),
     containerStatuses: pod.spec.containers.map(({ name, image }) => ({ name, image, ...running })),
   };
-  await client.patch(pod, { metadata: { uid: pod.metadata.uid }, status }, { subresource: 'status' });
+  await client.patch(pod, { metadata: preconditions, status }, { subresource: 'status' });
 }
 
 const isUntouched = ({ status }: Pod): boolean =>
@@ -45,10 +55,16 @@ export async function keepPodsReady(
     try {
       for await (const { type, object } of client.watch(kinds.Pod)) {
         const pod = object as Pod;
-        if (type !== 'DELETED' && isUntouched(pod) && wanted(pod)) await markPodReady(client, pod);
+        if (type === 'DELETED' || !isUntouched(pod) || !wanted(pod)) continue;
+        // If the pod has changed or gone since, its next event says so.
+        await writeReady(client, pod, { resourceVersion: pod.metadata.resourceVersion }).catch(
+          (error: unknown) => {
+            if (!hasCode(error, 404, 409)) throw error;
+          },
+        );
       }
     } catch {
-      // The API server is away, or the pod is gone. A new watch starts with every pod again.
+      // The API server is away. A new watch starts with every pod again.
     }
     await sleep(RETRY_MS);
   }

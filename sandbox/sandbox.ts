@@ -1,17 +1,15 @@
 import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../operator/errors.js';
-import { hasCode } from '../operator/kube/errors.js';
 import { type AuditEntry, followAuditLog } from './audit.js';
 import { findBinaries } from './binaries.js';
 import { type Authority, createAuthority } from './certificates.js';
 import type { Client, Connection, Json } from './client.js';
 import { type Component, ControlPlane } from './control-plane.js';
-import { eventually } from './eventually.js';
 import { type ExecOptions, outputOf } from './exec.js';
 import { freePort } from './ports.js';
+import { createNamespace, install, writeKubeconfig } from './provision.js';
 import { keepPodsReady } from './ready-pods.js';
 import { createWorkspace } from './workspace.js';
 
@@ -63,48 +61,6 @@ const TOKEN_SECONDS = 30 * 86_400;
 const ATTEMPTS = 3;
 const suffix = (): string => randomBytes(4).toString('hex');
 
-function writeKubeconfig(path: string, { server, ca, token }: Connection, namespace: string): string {
-  const name = 'sandbox';
-  const config = {
-    apiVersion: 'v1',
-    kind: 'Config',
-    'current-context': name,
-    clusters: [{ name, cluster: { server, 'certificate-authority-data': btoa(ca) } }],
-    users: [{ name, user: { token } }],
-    contexts: [{ name, context: { cluster: name, user: name, namespace } }],
-  };
-  writeFileSync(path, JSON.stringify(config, null, 2), { mode: 0o600 });
-  return path;
-}
-
-async function createNamespace(client: Client, name: string, labels?: object): Promise<string> {
-  await client.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } });
-  const account = {
-    apiVersion: 'v1',
-    kind: 'ServiceAccount',
-    metadata: { name: 'default', namespace: name },
-  };
-  await client.create(account).catch((error: unknown) => {
-    if (!hasCode(error, 409)) throw error;
-  });
-  return name;
-}
-
-async function install({ kubectl, client }: Sandbox, manifests: readonly (string | object)[]): Promise<void> {
-  if (manifests.length === 0) return;
-  const items = manifests.filter((manifest) => typeof manifest !== 'string');
-  const files = manifests.filter((manifest) => typeof manifest === 'string');
-  const sources = [...files, ...(items.length > 0 ? ['-'] : [])].map((file) => `--filename=${file}`);
-  const input = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
-  await kubectl(['apply', '--server-side', '--force-conflicts', ...sources], { input });
-
-  type Crd = { status: { conditions: { type: string; status: string }[] } };
-  const crd = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
-  const established = ({ status }: Crd): boolean =>
-    status.conditions.some((each) => each.type === 'Established' && each.status === 'True');
-  await eventually(async () => ((await client.list(crd)) as Crd[]).every(established));
-}
-
 async function assemble(options: SandboxOptions, assets: string): Promise<Sandbox> {
   const authority = createAuthority();
   const server = `https://127.0.0.1:${await freePort()}`;
@@ -132,7 +88,7 @@ async function assemble(options: SandboxOptions, assets: string): Promise<Sandbo
     authority,
     kubectl: (args, execOptions) =>
       outputOf(join(assets, 'kubectl'), [...kubectlFlags, ...args], execOptions),
-    install: (...manifests) => install(sandbox, manifests),
+    install: (...manifests) => install((...args) => sandbox.kubectl(...args), manifests),
     namespace: (prefix = 'test', labels) => createNamespace(client, `${prefix}-${suffix()}`, labels),
     async tokenFor(namespace, serviceAccount) {
       const path = `/api/v1/namespaces/${namespace}/serviceaccounts/${serviceAccount}/token`;

@@ -91,7 +91,8 @@ test('on a real control plane, it turns Ready and its Deployment is put back whe
   const { client } = sandbox;
   const kubeconfig = await sandbox.kubeconfigFor(resource.manager, resource.manager);
   const stop = new AbortController();
-  const operator = runOperator({ resources: [resource], kubeconfig, signal: stop.signal });
+  const noPorts = { metricsBindAddress: '0', healthProbeBindAddress: '0' };
+  const operator = runOperator({ resources: [resource], kubeconfig, signal: stop.signal, ...noPorts });
   t.after(async () => {
     stop.abort();
     await operator.finally(() => sandbox.stop());

@@ -87,6 +87,16 @@ describe('in a bare clone', () => {
     expect(output).toContain('stopped and removed');
     expect(leftovers(tmp)).toEqual([]);
   });
+
+  test("npm test installs what is missing, and passes on its arguments and jest's verdict", async () => {
+    rmSync(join(clone, 'node_modules/jest'), { recursive: true, force: true });
+    const npmTest = (path: string) => exec('npm', ['test', '--', path], { cwd: clone, env });
+    expect(await npmTest('operator/scaffold')).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('1 passed, 1 total'),
+    });
+    expect(await npmTest('no-such-test')).toMatchObject({ code: 1 });
+  });
 });
 
 const APP = `

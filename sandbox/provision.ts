@@ -1,0 +1,51 @@
+import { writeFileSync } from 'node:fs';
+import { hasCode } from '../operator/kube/errors.js';
+import type { Client, Connection } from './client.js';
+import { eventually } from './eventually.js';
+import type { ExecOptions } from './exec.js';
+
+export function writeKubeconfig(path: string, { server, ca, token }: Connection, namespace: string): string {
+  const name = 'sandbox';
+  const config = {
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': name,
+    clusters: [{ name, cluster: { server, 'certificate-authority-data': btoa(ca) } }],
+    users: [{ name, user: { token } }],
+    contexts: [{ name, context: { cluster: name, user: name, namespace } }],
+  };
+  writeFileSync(path, JSON.stringify(config, null, 2), { mode: 0o600 });
+  return path;
+}
+
+/** With the ServiceAccount that admission wants, so that pods need not wait for the controller manager. */
+export async function createNamespace(client: Client, name: string, labels?: object): Promise<string> {
+  await client.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } });
+  const account = {
+    apiVersion: 'v1',
+    kind: 'ServiceAccount',
+    metadata: { name: 'default', namespace: name },
+  };
+  await client.create(account).catch((error: unknown) => {
+    if (!hasCode(error, 409)) throw error;
+  });
+  return name;
+}
+
+/** Applies files, folders or objects, and waits until every CRD is served. */
+export async function install(
+  kubectl: (args: string[], options?: ExecOptions) => Promise<string>,
+  manifests: readonly (string | object)[],
+): Promise<void> {
+  if (manifests.length === 0) return;
+  const items = manifests.filter((manifest) => typeof manifest !== 'string');
+  const files = manifests.filter((manifest) => typeof manifest === 'string');
+  const sources = [...files, ...(items.length > 0 ? ['-'] : [])].map((file) => `--filename=${file}`);
+  const input = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
+  await kubectl(['apply', '--server-side', '--force-conflicts', ...sources], { input });
+
+  const conditions = '{range .items[*]}{.status.conditions[?(@.type=="Established")].status},{end}';
+  await eventually(async () =>
+    /^(True,)*$/.test(await kubectl(['get', 'crd', `--output=jsonpath=${conditions}`])),
+  );
+}
