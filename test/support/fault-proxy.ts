@@ -67,25 +67,18 @@ export async function startProxy(cluster: Cluster, { host = '127.0.0.1', prefix 
     proxy.handle(call);
   });
   server.keepAliveTimeout = 0;
-  server.on('secureConnection', (socket) => {
-    proxy.connections++;
-    sockets.add(socket.once('close', () => sockets.delete(socket)));
-  });
+  // Both layers: a connection that is still in its handshake must be cut too.
+  for (const event of ['connection', 'secureConnection']) {
+    server.on(event, (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  }
   await once(server.listen(0, host), 'listening');
   const { port } = server.address() as AddressInfo;
 
   const proxy = {
     url: `https://${host.includes(':') ? `[${host}]` : host}:${port}${prefix}`,
     calls: [] as Call[],
-    /** How many were ever opened. */
-    connections: 0,
     handle: (call: Call): unknown => call.forward(),
     heal: () => void (proxy.handle = (call) => call.forward()),
-    /** The watches that are open. */
-    watches: () =>
-      proxy.calls.filter(
-        ({ verb, response }) => verb === 'watch' && !response.closed && !response.writableEnded,
-      ),
     /** The open connections never carry another byte, yet stay open. New ones work. */
     silence: () => sockets.forEach((socket) => silent.add(socket)),
     /** Resets the open connections. */

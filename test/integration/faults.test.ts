@@ -1,0 +1,302 @@
+import { writeFileSync } from 'node:fs';
+import { expect, test } from '@jest/globals';
+import { type Call, failure } from '../support/fault-proxy.js';
+import { eventually, kinds, type Operator, useCluster, website } from '../support/index.js';
+import { sample, type Tenant, useTenants } from '../support/tenant.js';
+
+const cluster = useCluster();
+const inTenant = useTenants(cluster);
+const TEXT = 'héllo, 世界 🌍';
+
+/**
+ * Starts on five settled sites. `disturb` then makes every kind of change, and `caughtUp` waits until the operator
+ * has followed them all, without exiting, and without writing to any child that did not call for it.
+ */
+async function scenario(tenant: Tenant, kubeconfig?: string) {
+  const { client } = cluster;
+  const { namespace } = tenant;
+  const budget = (site: string) => client.find(kinds.PodDisruptionBudget, namespace, `${site}-pdb`);
+  const operator: Operator = await tenant.start([], { kubeconfig });
+  const sites = await Promise.all([
+    ...['edited', 'damaged', 'deleted'].map((name) => tenant.create(name)),
+    ...['shrunk', 'untouched'].map((name) => tenant.create(name, { replicas: 2 })),
+  ]);
+  for (const site of sites) await cluster.ready(site);
+  const {
+    'damaged-service': lost,
+    'deleted-service': _,
+    'deleted-deployment': __,
+    ...kept
+  } = await tenant.converged();
+  const since = Date.now();
+
+  return {
+    operator,
+    async disturb() {
+      await tenant.create('created', { env: [{ name: 'TEXT', value: TEXT }] });
+      await tenant.edit('edited', { image: 'nginx:edited' });
+      await tenant.edit('shrunk', { replicas: 1 });
+      await client.delete(await tenant.service('damaged'));
+      await client.delete(website(namespace, 'deleted'));
+    },
+    async caughtUp() {
+      const uids = await tenant.converged(90_000);
+      const caughtUpAt = Date.now();
+      expect(uids).toMatchObject(kept);
+      expect(uids['damaged-service']).not.toBe(lost);
+      await eventually(async () => {
+        expect(await budget('shrunk')).toBeUndefined();
+        expect(await client.list(kinds.Deployment, namespace)).toHaveLength(5);
+        expect(await client.list(kinds.Service, namespace)).toHaveLength(5);
+        const metrics = await operator.metrics();
+        expect(sample(metrics, 'operator_instances')).toBe(5);
+        expect(sample(metrics, 'operator_instances', 'state="ready"')).toBe(5);
+      });
+      expect((await tenant.deployment('created')).spec.template.spec.containers[0].env).toEqual([
+        { name: 'TEXT', value: TEXT },
+      ]);
+
+      const writes = tenant.writes({ since }).filter(({ resource }) => resource !== 'events');
+      const deleted = writes.filter(({ verb, name }) => verb === 'delete' && !name?.startsWith('deleted'));
+      expect(new Set(deleted.map(({ name }) => name))).toEqual(new Set(['shrunk-pdb']));
+      expect(writes.filter(({ name }) => name?.startsWith('untouched-'))).toEqual([]);
+      expect(await operator.probe('/healthz')).toBe(200);
+      return caughtUpAt;
+    },
+  };
+}
+
+/** Keeps the operator from seeing `change`: its watches stay open, but end with `finish` and carry nothing. */
+async function unseen({ proxy }: Tenant, change: () => Promise<void>, finish: (call: Call) => void) {
+  const held: Call[] = [];
+  const kindsWatched = new Set(
+    proxy.calls
+      .filter(({ verb, resource }) => verb === 'watch' && resource !== 'httproutes')
+      .map(({ resource }) => resource),
+  );
+  proxy.handle = (call) => (call.verb === 'watch' ? held.push(call) : call.forward());
+  proxy.cut();
+  await eventually(() => held.length >= kindsWatched.size);
+  await change();
+  proxy.heal();
+  held.forEach(finish);
+}
+
+const listsSince = ({ proxy }: Tenant, since: number) =>
+  proxy.calls.filter(
+    ({ verb, at, url }) => verb === 'read' && at >= since && url.pathname.endsWith('/websites'),
+  );
+
+test.concurrent(
+  'connections that go silent are noticed, and caught up on within 60 s',
+  inTenant(async (tenant) => {
+    const { disturb, caughtUp } = await scenario(tenant);
+    tenant.proxy.silence();
+    const silencedAt = Date.now();
+    await disturb();
+    expect((await caughtUp()) - silencedAt).toBeLessThan(60_000);
+  }),
+);
+
+test.concurrent(
+  'a write that is never answered is given up, and made again',
+  inTenant(async (tenant) => {
+    await tenant.start();
+    tenant.proxy.handle = (call) => (call.verb === 'write' ? tenant.proxy.heal() : call.forward());
+    await cluster.ready(await tenant.create('site'));
+    const [swallowed] = tenant.proxy.calls.filter(({ verb }) => verb === 'write');
+    expect(swallowed.request.socket.destroyed).toBe(true);
+  }),
+);
+
+test.concurrent(
+  'a withdrawn permission is never read as an empty list, and work resumes when it is given back',
+  inTenant(async (tenant) => {
+    const { operator, disturb, caughtUp } = await scenario(tenant);
+    const role = tenant.access.find(({ kind, rules }) => kind === 'Role' && rules.length > 1);
+    // Writing stays allowed, so that a cache that emptied itself would show as writes.
+    const blind = role.rules.map((rule: any) => ({
+      ...rule,
+      verbs: rule.verbs.filter((verb: string) => !/list|watch/.test(verb)),
+    }));
+    await cluster.client.apply({ ...role, rules: blind.filter(({ verbs }: any) => verbs.length > 0) });
+    const question = [
+      'auth',
+      'can-i',
+      'list',
+      'services',
+      `-n=${tenant.namespace}`,
+      `--as=system:serviceaccount:${tenant.namespace}:operator`,
+    ];
+    await eventually(() => expect(cluster.kubectl(question)).rejects.toThrow());
+
+    const since = Date.now();
+    await unseen(tenant, disturb, (call) => call.refuse(410));
+    const refused = () => tenant.requests({ since, verb: 'list', code: 403 }).map(({ resource }) => resource);
+    await eventually(() =>
+      expect(refused()).toEqual(expect.arrayContaining(['websites', 'deployments', 'services'])),
+    );
+    expect(sample(await operator.metrics(), 'operator_instances')).toBe(5);
+    expect(tenant.writes({ since }).filter(({ resource }) => resource !== 'events')).toEqual([]);
+    await eventually(() => expect(operator.output()).toMatch(/forbidden/));
+
+    await cluster.client.apply(role);
+    await caughtUp();
+  }),
+);
+
+test.concurrent(
+  'bursts of 5xx are ridden out, whether from the API server or as a gateway page',
+  inTenant(async (tenant) => {
+    const { disturb, caughtUp } = await scenario(tenant);
+    const seen = new Map<string, number>();
+    // Each kind of request meets a burst of its own.
+    tenant.proxy.handle = (call) => {
+      const key = `${call.verb} ${call.url.pathname}`;
+      const count = seen.set(key, (seen.get(key) ?? 0) + 1).get(key)!;
+      if (count > (call.verb === 'watch' ? 2 : 3)) return call.forward();
+      return count === 1
+        ? call.refuse(502, {}, '<html>Bad Gateway</html>')
+        : call.refuse(count === 2 ? 503 : 500);
+    };
+    tenant.proxy.cut();
+    await disturb();
+    await caughtUp();
+  }),
+);
+
+test.concurrent(
+  'after a 429 nothing is sent again before Retry-After',
+  inTenant(async (tenant) => {
+    const { disturb, caughtUp } = await scenario(tenant);
+    const refusedAt = new Map<string, number>();
+    const waits = new Map<string, number>();
+    tenant.proxy.handle = (call) => {
+      const key = `${call.verb} ${call.url.pathname}`;
+      if (call.resource === 'events') return call.forward();
+      if (!refusedAt.has(key))
+        return refusedAt.set(key, Date.now()) && call.refuse(429, { 'retry-after': '2' });
+      if (!waits.has(key)) waits.set(key, call.at - refusedAt.get(key)!);
+      call.forward();
+    };
+    tenant.proxy.cut();
+    await disturb();
+    await caughtUp();
+    const named = [...waits].filter(([key]) => /^watch|^write.*(-deployment|-service|\/status)$/.test(key));
+    expect(new Set(named.map(([key]) => key.split(' ')[0]))).toEqual(new Set(['watch', 'write']));
+    // Timers count whole milliseconds, from a clock that is read once for each turn of the event loop.
+    expect(named.filter(([, waited]) => waited < 1900)).toEqual([]);
+  }),
+);
+
+test.concurrent.each([
+  ['as a status', (call: Call) => call.refuse(410)],
+  [
+    'as a watch event',
+    (call: Call) => call.response.write(`${JSON.stringify({ type: 'ERROR', object: failure(410) })}\n`),
+  ],
+])('a 410 %s leads to a fresh list', (_how, expire) =>
+  inTenant(async (tenant) => {
+    const { disturb, caughtUp } = await scenario(tenant);
+    const since = Date.now();
+    await unseen(tenant, disturb, expire);
+    await caughtUp();
+    expect(listsSince(tenant, since)).not.toEqual([]);
+  })(),
+);
+
+test.concurrent(
+  'a 410 between the pages of a list starts it again, and half a list is never taken for the whole',
+  inTenant(async (tenant) => {
+    const { disturb, caughtUp } = await scenario(tenant);
+    const expired = new Set<string>();
+    const pageByTwos = (call: Call) => {
+      const { searchParams } = call.url;
+      if (searchParams.has('limit')) searchParams.set('limit', '2');
+      if (!searchParams.get('continue') || expired.has(call.resource)) return call.forward();
+      expired.add(call.resource);
+      call.refuse(410);
+    };
+    await unseen(tenant, disturb, (call) => {
+      tenant.proxy.handle = pageByTwos;
+      call.refuse(410);
+    });
+    await caughtUp();
+    expect([...expired]).toEqual(expect.arrayContaining(['websites', 'deployments', 'services']));
+  }),
+);
+
+test.concurrent(
+  'replies that are cut mid-line or mid-character lose nothing, and nor do those that arrive split there',
+  inTenant(async (tenant) => {
+    const { disturb, caughtUp } = await scenario(tenant);
+    const cut = new Set<string>();
+    const mangle = (call: Call) =>
+      call.forward((chunk) => {
+        const character = chunk.indexOf('🌍');
+        const [where, at] =
+          character < 0 ? ['mid-line', chunk.length >> 1] : ['mid-character', character + 2];
+        const key = `${call.verb} ${call.resource} ${where}`;
+        if (cut.has(key))
+          return void [chunk.subarray(0, at), chunk.subarray(at)].forEach((part) =>
+            call.response.write(part),
+          );
+        cut.add(key);
+        // A stream may also end in good order halfway through a line, when a proxy has lost its upstream.
+        if (call.verb === 'watch' && character < 0) call.response.end(chunk.subarray(0, at));
+        else call.response.write(chunk.subarray(0, at), () => call.request.socket.destroy());
+      });
+    await unseen(tenant, disturb, (call) => {
+      tenant.proxy.handle = mangle;
+      if (call.resource === 'services') call.refuse(410);
+      else mangle(call);
+    });
+    await caughtUp();
+    const expected = [
+      'watch websites mid-character',
+      'write deployments mid-character',
+      'read services mid-line',
+      'watch deployments mid-line',
+    ];
+    expect([...cut]).toEqual(expect.arrayContaining(expected));
+  }),
+);
+
+test.concurrent(
+  'a rotated token is picked up as soon as the old one is refused',
+  inTenant(async (tenant) => {
+    const tokenFile = tenant.file(tenant.token);
+    const { operator, disturb, caughtUp } = await scenario(
+      tenant,
+      tenant.kubeconfig(tenant.proxy.url, { tokenFile }),
+    );
+    writeFileSync(tokenFile, await cluster.tokenFor(tenant.namespace, 'operator'));
+    tenant.proxy.handle = (call) =>
+      call.request.headers.authorization === `Bearer ${tenant.token}` ? call.refuse(401) : call.forward();
+    tenant.proxy.cut();
+    await disturb();
+    await caughtUp();
+    expect(sample(await operator.metrics(), 'rest_client_requests_total', 'code="401"')).toBeGreaterThan(0);
+  }),
+);
+
+test.concurrent(
+  'connections are kept alive, and one that the server closed meanwhile fails no reconcile',
+  inTenant(async (tenant) => {
+    const { proxy } = tenant;
+    const operator = await tenant.start(['--concurrency=1']);
+    const used = new Set();
+    let resets = 0;
+    proxy.handle = (call) => {
+      if (call.verb !== 'write') return call.forward();
+      const { socket } = call.request;
+      if (used.has(socket) && call.resource === 'deployments' && resets++ === 0) return socket.destroy();
+      used.add(socket);
+      call.forward();
+    };
+    for (let index = 0; index < 8; index++) await cluster.ready(await tenant.create(`site-${index}`));
+    expect(resets).toBeGreaterThan(0);
+    expect(used.size).toBeLessThan(proxy.calls.filter(({ verb }) => verb === 'write').length / 2);
+    expect(sample(await operator.metrics(), 'controller_runtime_reconcile_errors_total')).toBe(0);
+  }),
+);

@@ -1,0 +1,318 @@
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer as createHttpServer } from 'node:http';
+import { connect, createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import { networkInterfaces } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { afterEach, describe, expect, test } from '@jest/globals';
+import { KubeClient } from '../../operator/kube/client.js';
+import { loadConnection } from '../../operator/kube/config.js';
+import { startProxy } from '../support/fault-proxy.js';
+import { outputOf, useCluster } from '../support/index.js';
+import { kubeconfigOf } from '../support/tenant.js';
+
+const cluster = useCluster({ controllerManager: false });
+const USER = 'system:serviceaccount:website-operator:website-operator';
+const REVIEW = {
+  apiVersion: 'authentication.k8s.io/v1',
+  kind: 'SelfSubjectReview',
+  plural: 'selfsubjectreviews',
+};
+const hasIPv6 = Object.values(networkInterfaces()).some((list) =>
+  list?.some(({ address }) => address === '::1'),
+);
+const testIPv6 = hasIPv6 ? test : test.skip;
+
+const cleanUps: (() => unknown)[] = [];
+afterEach(() => cleanUps.splice(0).forEach((cleanUp) => cleanUp()));
+
+const token = () => cluster.tokenFor('website-operator', 'website-operator');
+const server = (fields: object = {}) => ({
+  server: cluster.server,
+  'certificate-authority-data': btoa(cluster.ca),
+  ...fields,
+});
+
+/** Writes the files into a new folder, and gives a function that makes their paths. */
+function folder(files: Record<string, string | Buffer | object>) {
+  const root = mkdtempSync(join(cluster.dir, 'config-'));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    const plain = typeof content === 'string' || Buffer.isBuffer(content);
+    writeFileSync(join(root, name), plain ? content : JSON.stringify(content), { mode: 0o700 });
+  }
+  return (...names: string[]) => names.map((name) => join(root, name)).join(delimiter);
+}
+const config = (...parts: Parameters<typeof kubeconfigOf>) =>
+  folder({ config: kubeconfigOf(...parts) })('config');
+
+function open(KUBECONFIG: string, context?: string) {
+  const client = new KubeClient(loadConnection({ context }, { KUBECONFIG }));
+  cleanUps.push(() => client.close());
+  const body = { apiVersion: REVIEW.apiVersion, kind: REVIEW.kind };
+  return async () => (await client.request<any>({ method: 'POST', kind: REVIEW, body })).status.userInfo;
+}
+
+/** Who the API server takes us for, which must be who it takes kubectl for. */
+async function whoAmI(KUBECONFIG: string, context = '') {
+  const args = ['auth', 'whoami', '-o=json', `--context=${context}`, `--cache-dir=${cluster.dir}/cache`];
+  const kubectl = JSON.parse(await outputOf(join(cluster.assets, 'kubectl'), args, { env: { KUBECONFIG } }));
+  const ours = await open(KUBECONFIG, context)();
+  expect(ours).toEqual(kubectl.status.userInfo);
+  return ours.username;
+}
+
+async function front(options?: Parameters<typeof startProxy>[1]) {
+  const proxy = await startProxy(cluster, options);
+  cleanUps.push(proxy.close);
+  return proxy;
+}
+
+async function listen(listener: Server) {
+  listener.on('connection', (socket) => cleanUps.push(() => socket.destroy()));
+  cleanUps.push(() => listener.close());
+  await once(listener.listen(0, '127.0.0.1'), 'listening');
+  return `127.0.0.1:${(listener.address() as AddressInfo).port}`;
+}
+
+/** Joins the socket to `target`, whatever it asked the proxy for. */
+function tunnel(socket: Socket, target: string, greeting: string | Buffer) {
+  const { hostname, port } = new URL(target);
+  const upstream = connect(Number(port), hostname.replace(/[[\]]/g, ''), () => {
+    socket.write(greeting);
+    socket.pipe(upstream).pipe(socket);
+  });
+  for (const end of [socket, upstream]) end.on('error', () => undefined);
+  socket.on('close', () => upstream.destroy());
+}
+
+async function httpProxy(target: string) {
+  const asked: object[] = [];
+  const listener = createHttpServer().on('connect', ({ url, headers }, socket: Socket) => {
+    asked.push({ url, authorization: headers['proxy-authorization'] });
+    tunnel(socket, target, 'HTTP/1.1 200 OK\r\n\r\n');
+  });
+  return { address: await listen(listener), asked };
+}
+
+describe('credentials', () => {
+  test('a client certificate works inline, and from files relative to the kubeconfig', async () => {
+    const { cert, key } = cluster.authority.issue({ name: 'ada' });
+    const inline = { 'client-certificate-data': btoa(cert), 'client-key-data': btoa(key) };
+    expect(await whoAmI(config(server(), inline))).toBe('ada');
+
+    const path = folder({
+      'kube/config': kubeconfigOf(
+        { server: cluster.server, 'certificate-authority': '../ca.crt' },
+        { 'client-certificate': 'tls/ada.crt', 'client-key': './tls/ada.key' },
+      ),
+      'ca.crt': cluster.ca,
+      'kube/tls/ada.crt': cert,
+      'kube/tls/ada.key': key,
+    });
+    expect(await whoAmI(path('kube/config'))).toBe('ada');
+  });
+
+  test('a token file may end in a newline', async () => {
+    const path = folder({
+      config: kubeconfigOf(server(), { tokenFile: 'token' }),
+      token: `${await token()}\n`,
+    });
+    expect(await whoAmI(path('config'))).toBe(USER);
+  });
+
+  test('impersonation carries the groups, the UID and the extras', async () => {
+    const as = {
+      as: 'ada',
+      'as-uid': '7',
+      'as-groups': ['a', 'b'],
+      'as-user-extra': { 'example.com/x': ['y'] },
+    };
+    expect(await whoAmI(config(server(), { token: cluster.token, ...as }))).toBe('ada');
+  });
+
+  test('an oidc auth provider supplies its ID token', async () => {
+    const settings = { 'id-token': await token(), 'client-id': 'test', 'idp-issuer-url': cluster.server };
+    expect(await whoAmI(config(server(), { 'auth-provider': { name: 'oidc', config: settings } }))).toBe(
+      USER,
+    );
+  });
+});
+
+describe('an exec plugin', () => {
+  const apiVersion = 'client.authentication.k8s.io/v1';
+  const credential = (status: object) => JSON.stringify({ apiVersion, kind: 'ExecCredential', status });
+  const PLUGIN = `#!/bin/sh
+    cd "$(dirname "$0")"
+    printf '{"argument":"%s","colour":"%s","info":%s}\\n' "$1" "$COLOUR" "$(echo $KUBERNETES_EXEC_INFO)" >> runs
+    cat answer`;
+
+  function plugin(status: object) {
+    const exec = {
+      apiVersion,
+      command: './plugin',
+      args: ['$(two words)'],
+      env: [{ name: 'COLOUR', value: 'red' }],
+      interactiveMode: 'Never',
+      provideClusterInfo: true,
+    };
+    const path = folder({
+      config: kubeconfigOf(server(), { exec }),
+      plugin: PLUGIN,
+      answer: credential(status),
+    });
+    return {
+      config: path('config'),
+      answer: (next: object) => writeFileSync(path('answer'), credential(next)),
+      runs: () =>
+        readFileSync(path('runs'), 'utf8')
+          .trim()
+          .split('\n')
+          .map((line) => JSON.parse(line)),
+    };
+  }
+  const certificateOf = (name: string) => {
+    const { cert, key } = cluster.authority.issue({ name });
+    return { clientCertificateData: cert, clientKeyData: key };
+  };
+
+  test('gets the arguments, environment and cluster that kubectl gives it', async () => {
+    const { config, runs } = plugin({ token: await token() });
+    expect(await whoAmI(config)).toBe(USER);
+    expect(runs().at(-1)).toMatchObject({ argument: '$(two words)', colour: 'red' });
+    expect(runs().at(-1).info).toMatchObject({ apiVersion, spec: { cluster: server(), interactive: false } });
+    expect(runs()[0]).toMatchObject(runs().at(-1));
+  });
+
+  test('runs once for many requests', async () => {
+    const { config, runs } = plugin({ token: await token() });
+    const ask = open(config);
+    await Promise.all([ask(), ask(), ask()]);
+    await ask();
+    expect(runs()).toHaveLength(1);
+  });
+
+  test('runs again when its certificate has expired, and the new one is used', async () => {
+    const { config, answer } = plugin({
+      ...certificateOf('ada'),
+      expirationTimestamp: new Date().toISOString(),
+    });
+    const ask = open(config);
+    expect((await ask()).username).toBe('ada');
+    answer(certificateOf('grace'));
+    expect((await ask()).username).toBe('grace');
+  });
+
+  test('runs again when its token is refused', async () => {
+    const { config, answer } = plugin({ token: 'revoked' });
+    const ask = open(config);
+    await expect(ask()).rejects.toMatchObject({ code: 401 });
+    answer({ token: await token() });
+    expect((await ask()).username).toBe(USER);
+  });
+
+  test('that is missing gives its install hint', async () => {
+    const exec = { apiVersion, command: 'no-such-plugin', installHint: 'Install it\nwith brew.' };
+    await expect(open(config(server(), { exec }))()).rejects.toThrow(
+      'no-such-plugin is not installed. Install it with brew.',
+    );
+  });
+});
+
+describe('the way to the server', () => {
+  test('a certificate is checked against tls-server-name', async () => {
+    const named = async (name: string) =>
+      config(server({ 'tls-server-name': name }), { token: await token() });
+    expect(await whoAmI(await named('kubernetes.default.svc'))).toBe(USER);
+    await expect(open(await named('other.test'))()).rejects.toThrow(/other\.test/);
+  });
+
+  test('an unknown authority is refused, unless insecure-skip-tls-verify is set', async () => {
+    const user = { token: await token() };
+    await expect(open(config({ server: cluster.server }, user))()).rejects.toThrow(/certificate/);
+    expect(await whoAmI(config({ server: cluster.server, 'insecure-skip-tls-verify': true }, user))).toBe(
+      USER,
+    );
+  });
+
+  test('a path in the URL prefixes every request', async () => {
+    const { url } = await front({ prefix: '/k8s/clusters/c-1' });
+    expect(await whoAmI(config(server({ server: `${url}/` }), { token: await token() }))).toBe(USER);
+  });
+
+  test('proxy-url tunnels through HTTP, with its password, on one kept-alive connection', async () => {
+    const { address, asked } = await httpProxy(cluster.server);
+    const path = config(server({ 'proxy-url': `http://me:p%40ss@${address}` }), { token: await token() });
+    expect(await whoAmI(path)).toBe(USER);
+
+    asked.length = 0;
+    const ask = open(path);
+    await ask();
+    await ask();
+    expect(asked).toEqual([{ url: new URL(cluster.server).host, authorization: `Basic ${btoa('me:p@ss')}` }]);
+  });
+
+  test('proxy-url tunnels through SOCKS5, on one kept-alive connection', async () => {
+    let tunnels = 0;
+    const socks = createServer((socket) =>
+      socket.once('data', () => {
+        tunnels++;
+        socket.write(Buffer.from([5, 0]));
+        socket.once('data', () =>
+          tunnel(socket, cluster.server, Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0])),
+        );
+      }),
+    );
+    const path = config(server({ 'proxy-url': `socks5://${await listen(socks)}` }), { token: await token() });
+    expect(await whoAmI(path)).toBe(USER);
+
+    tunnels = 0;
+    const ask = open(path);
+    await ask();
+    await ask();
+    expect(tunnels).toBe(1);
+  });
+
+  testIPv6('an IPv6 address works, also through a proxy', async () => {
+    const { url } = await front({ host: '::1' });
+    const user = { token: await token() };
+    expect(await whoAmI(config(server({ server: url }), user))).toBe(USER);
+
+    const { address, asked } = await httpProxy(url);
+    expect(await whoAmI(config(server({ server: url, 'proxy-url': `http://${address}` }), user))).toBe(USER);
+    expect(asked.at(-1)).toEqual({ url: new URL(url).host });
+  });
+});
+
+describe('files', () => {
+  test('of several in KUBECONFIG the first to define a name wins, and missing or empty ones are skipped', async () => {
+    const { cert, key } = cluster.authority.issue({ name: 'ada' });
+    const path = folder({
+      empty: '',
+      first: {
+        'current-context': 'test',
+        users: [{ name: 'test', user: { token: await token() } }],
+        clusters: null,
+      },
+      'other/second': {
+        ...kubeconfigOf({ server: cluster.server, 'certificate-authority': 'ca' }, { token: 'loses' }),
+        'current-context': 'ada',
+      },
+      'other/ca': cluster.ca,
+      third: {
+        contexts: [{ name: 'ada', context: { cluster: 'test', user: 'ada' } }],
+        users: [
+          { name: 'ada', user: { 'client-certificate-data': btoa(cert), 'client-key-data': btoa(key) } },
+        ],
+      },
+    });
+    const all = path('missing', 'empty', 'first', 'other/second', 'third');
+    expect(await whoAmI(all)).toBe(USER);
+    expect(await whoAmI(all, 'ada')).toBe('ada');
+  });
+
+  test.each(['utf8', 'utf16le'] as const)('YAML with a BOM and CRLF reads in %s', async (encoding) => {
+    const text = `\ufeff${await cluster.kubectl(['config', 'view', '--raw'])}`.replaceAll('\n', '\r\n');
+    expect(await whoAmI(folder({ config: Buffer.from(text, encoding) })('config'))).toBeTruthy();
+  });
+});
