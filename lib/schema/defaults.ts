@@ -23,5 +23,13 @@ function fill(schema: JsonSchema | undefined, value: unknown): unknown {
   for (const [name, property] of declared) {
     if (!fields.has(name) && property.default !== undefined) fields.set(name, property.default);
   }
-  return Object.fromEntries([...fields].map(([name, field]) => [name, fill(schemaOf(name), field)]));
+  // A fixed order, so that the order in a file never shows in a render.
+  const names = schema.properties
+    ? new Set([...declared.keys(), ...fields.keys()])
+    : [...fields.keys()].sort();
+  return Object.fromEntries(
+    [...names]
+      .filter((name) => fields.has(name))
+      .map((name) => [name, fill(schemaOf(name), fields.get(name))]),
+  );
 }

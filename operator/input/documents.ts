@@ -21,7 +21,7 @@ export function* documentsOf(file: InputFile): Generator<Read> {
 
   try {
     for (const document of parseDocuments(text, json)) {
-      const error = syntaxError(document);
+      const error = syntaxError(document, text);
       try {
         yield error ? failure(error) : { content: readContent(document.contents), place };
       } catch (error) {
@@ -37,9 +37,8 @@ export function* documentsOf(file: InputFile): Generator<Read> {
 function placer(name: string, text: string): (offset: number) => string {
   const lines = new LineCounter();
   let start = 0;
-  do lines.addNewLine(start);
-  while ((start = text.indexOf('\n', start) + 1) > 0);
   return (offset) => {
+    for (; start <= offset; start = text.indexOf('\n', start) + 1 || Infinity) lines.addNewLine(start);
     const { line, col } = lines.linePos(offset);
     return `${name}:${line}:${col}`;
   };

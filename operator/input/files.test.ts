@@ -47,7 +47,7 @@ test('a file that cannot be read is named, and the rest are still read', async (
   symlinkSync('loop.yaml', join(dir, 'loop.yaml'));
   expect(await read('missing', '.')).toEqual([
     'missing: no such file or directory',
-    expect.stringMatching(/^big.yaml: larger than the limit of 64 MiB/),
+    expect.stringMatching(/^big.yaml: larger than the limit of 32 MiB/),
     'loop.yaml: too many symbolic links encountered',
     'ok.yaml',
   ]);

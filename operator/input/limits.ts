@@ -1,8 +1,10 @@
 /** Bounds on input, so that no file can hang a check or exhaust its memory. docs/gitops.md lists them. */
 export const LIMITS = {
-  fileBytes: 64 * 1024 * 1024,
-  /** Keys, values, punctuation, comments and gaps. The parser holds a whole document's worth at once. */
-  documentTokens: 4_000_000,
+  fileBytes: 32 * 1024 * 1024,
+  /** Keys, values, punctuation, comments and gaps. A List of 10,000 exported sites has about 3 million. */
+  fileTokens: 4_000_000,
+  fileDocuments: 100_000,
+  valueCharacters: 4 * 1024 * 1024,
   /** Levels of maps and lists. The deepest objects in common use, CRDs, have about 40. */
   nesting: 100,
   /** What the aliases of one document may add to it, in values and in characters. */

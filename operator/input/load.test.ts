@@ -71,6 +71,14 @@ describe('a file gives the same object as a clean one with', () => {
   });
 });
 
+test('the order of keys in a file has no effect', async () => {
+  const [one, other] = [
+    await read(yaml('a', '{text: x, copies: 2}')),
+    await read(yaml('a', '{copies: 2, text: x}')),
+  ];
+  expect(JSON.stringify(one)).toBe(JSON.stringify(other));
+});
+
 test('a block of text has line feeds whatever the file has', async () => {
   const [{ spec }] = await read(yaml('a', 'text: |\n    one\n    two').replaceAll('\n', '\r\n'));
   expect(spec.text).toBe('one\ntwo\n');
@@ -109,6 +117,9 @@ test.each<[string, string | Buffer, RegExp]>([
   ['no apiVersion', yaml().replace(/.*\n/, ''), /apiVersion: is required/],
   ['no kind', yaml().replace('kind: Note\n', ''), /kind: is required/],
   ['a misspelt kind', yaml().replace('Note', 'notes'), /:2:1: .*kind: must be "Note", not "notes"/],
+  ['a kind with a space', yaml().replace('Note', '" Note "'), /kind: must be "Note", not " Note "/],
+  ['a non-breaking space', yaml().replace(': ', ':\u00a0'), /:1:1: .*non-breaking space/],
+  ['a Markdown fence', `\`\`\`yaml\n${yaml()}\`\`\`\n`, /:1:1: .*Markdown fence/],
   ['a bare list', JSON.stringify([object()]), /bare list/],
   ['two objects with no separator', `kind: Note\n${yaml()}`, /kind: duplicate key/],
   [
@@ -142,6 +153,9 @@ describe('input past a limit is refused:', () => {
     ['nesting by aliases', `a0: &a0 x\n${tower}`, /nested deeper/],
     ['aliases of aliases', `a0: &a0 x\n${laughs}`, /aliases expand past/],
     ['aliases of long text', `a: &a ${'x'.repeat(1e6)}\nb: [${'*a,'.repeat(20)}]`, /aliases expand past/],
+    ['tokens', '\n'.repeat(LIMITS.fileTokens + 1), /limit of 4000000 tokens/],
+    ['documents', '---\n'.repeat(LIMITS.fileDocuments + 1), /limit of 100000 documents/],
+    ['a value', `a: "${'x'.repeat(LIMITS.valueCharacters)}"`, /limit of 4 MiB for one value/],
     ['an object', yaml('a', `text: ${'x'.repeat(LIMITS.objectBytes)}`), /larger than the 1.5 MiB/],
   ])('%s', async (_, input, message) => {
     expect(await errors(input)).toEqual([expect.stringMatching(message)]);

@@ -110,10 +110,12 @@ function examine(
     });
   }
   if (Buffer.byteLength(JSON.stringify(object)) > LIMITS.objectBytes) {
-    issues.push({
-      path: [],
-      message: `larger than the ${mebibytes(LIMITS.objectBytes)} that a cluster stores`,
-    });
+    return [
+      problem({
+        path: [],
+        message: `larger than the ${mebibytes(LIMITS.objectBytes)} that a cluster stores`,
+      }),
+    ];
   }
   const result = validate(definition, placed);
   const problems = [

@@ -1,6 +1,6 @@
 import { Composer, CST, type Document, Lexer, Parser, type YAMLError } from 'yaml';
 import { InputError } from './errors.js';
-import { LIMITS } from './limits.js';
+import { LIMITS, mebibytes } from './limits.js';
 
 /** Scalars stay text here, and duplicate keys stay in: `readContent` judges both as kubectl does. */
 const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, uniqueKeys: false, merge: false } as const;
@@ -12,36 +12,55 @@ const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'indent with spaces',
 };
 
+/** What comes along with a manifest that is copied from a web page or a chat. */
+const PASTED: readonly (readonly [RegExp, string])[] = [
+  [/\u00a0/, 'this line has a non-breaking space: retype its spaces'],
+  [/^ *```/, 'remove the Markdown fence'],
+  [/^ *\/\//, 'JSON has no comments, and those of YAML start with "#"'],
+];
+
 export const TOO_DEEP = `nested deeper than the limit of ${LIMITS.nesting} levels`;
 
 /** The syntax trees of a file, one at a time, so that memory follows the largest document and not the file. */
 export function parseDocuments(text: string, json: boolean): Generator<Document.Parsed> {
-  return new Composer(OPTIONS).compose(syntaxTokens(text, json));
+  if (text.length > LIMITS.fileDocuments) checkSize(text);
+  return new Composer(OPTIONS).compose(withoutEchoes(syntaxTokens(text, json)));
 }
 
 /** The first error only, since those after it tend to be its echoes. */
-export function syntaxError({ errors }: Document.Parsed): InputError | undefined {
+export function syntaxError({ errors }: Document.Parsed, text: string): InputError | undefined {
   // kubectl needs no space between a closing quote or bracket and a comment.
   const error = errors.find(({ message }) => !message.startsWith('Comments must be separated'));
   if (!error) return undefined;
-  const advice = ADVICE[error.code];
-  return new InputError(`syntax error: ${error.message}${advice ? `; ${advice}` : ''}`, error.pos[0]);
+  const [offset] = error.pos;
+  const end = text.indexOf('\n', offset);
+  const line = text.slice(text.lastIndexOf('\n', offset) + 1, end < 0 ? undefined : end);
+  const advice = PASTED.find(([sign]) => sign.test(line))?.[1] ?? ADVICE[error.code];
+  return new InputError(`syntax error: ${error.message}${advice ? `; ${advice}` : ''}`, offset);
 }
 
-/** Drives the parser by hand, to refuse what is past a limit before it has been built. */
+/** Lexing alone takes little time and no memory, so a file that is too much is refused before any is built. */
+function checkSize(text: string): void {
+  const refuse = (what: string): never => {
+    throw new InputError(`past the limit of ${what}`);
+  };
+  let [tokens, documents] = [0, 0];
+  for (const token of new Lexer().lex(text)) {
+    if (++tokens > LIMITS.fileTokens) refuse(`${LIMITS.fileTokens} tokens in a file; split it`);
+    if (token === '---' || token === '...') documents++;
+    if (documents > LIMITS.fileDocuments) refuse(`${LIMITS.fileDocuments} documents in a file; split it`);
+    if (token.length > LIMITS.valueCharacters) refuse(`${mebibytes(LIMITS.valueCharacters)} for one value`);
+  }
+}
+
+/** Drives the parser by hand, to refuse deep nesting as it starts and to accept what kubectl accepts. */
 function* syntaxTokens(text: string, json: boolean): Generator<CST.Token> {
   const lexer = new Lexer();
   const parser = new Parser();
-  let count = 0;
   let brackets = 0;
   for (const token of lexer.lex(text)) {
     if (token === '{' && parser.stack.length === 0) yield* parser.next(CST.DOCUMENT);
     yield* parser.next(token);
-    count = parser.stack.length === 0 || token === '---' ? 0 : count + 1;
-    if (count > LIMITS.documentTokens) {
-      const message = `a document is past the limit of ${LIMITS.documentTokens} tokens; split it with "---"`;
-      throw new InputError(message, parser.offset);
-    }
     // The stack also holds the document and the scalar at hand.
     if (parser.stack.length > LIMITS.nesting + 2) throw new InputError(TOO_DEEP, parser.offset);
 
@@ -57,6 +76,16 @@ function* syntaxTokens(text: string, json: boolean): Generator<CST.Token> {
     }
   }
   yield* parser.end();
+}
+
+/** After a stray bracket the parser takes every token for another error, and each would cost a stack trace. */
+function* withoutEchoes(tokens: Iterable<CST.Token>): Generator<CST.Token> {
+  let failed = false;
+  for (const token of tokens) {
+    if (token.type === 'document') failed = false;
+    if (!failed || token.type !== 'error') yield token;
+    failed ||= token.type === 'error';
+  }
 }
 
 function opensValue(token: string, next: string): boolean {

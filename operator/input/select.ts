@@ -57,5 +57,5 @@ function isSibling(kind: string, ours: string): boolean {
 
 function textAt(object: unknown, name: string): string {
   const value = valueAt(object, [name]);
-  return typeof value === 'string' ? value : '';
+  return typeof value === 'string' ? value.normalize('NFKC').trim() : '';
 }

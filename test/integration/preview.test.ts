@@ -41,6 +41,12 @@ const childOf = (site: any, kind: any, suffix: string) =>
 const edited = (site: any, spec: object, metadata = {}) =>
   website(site.metadata.namespace, site.metadata.name, spec, metadata);
 
+const observed = (site: any) =>
+  eventually(async () => {
+    const { metadata, status } = await cluster.client.get(site, site.metadata.namespace, site.metadata.name);
+    return status.observedGeneration === metadata.generation;
+  });
+
 async function settled(spec: object = {}) {
   const site = website(await cluster.namespace(), 'shop', spec);
   await apply(site);
@@ -113,10 +119,7 @@ describe('diff', () => {
   test.concurrent('is empty for a suspended site, and shows the repairs that lifting it brings', async () => {
     const site = await settled();
     await cluster.client.patch(site, { spec: { suspend: true } });
-    await eventually(
-      async () =>
-        (await cluster.client.get(site, site.metadata.namespace, 'shop')).status.observedGeneration === 2,
-    );
+    await observed(site);
     await cluster.client.patch(await childOf(site, kinds.Service, 'service'), [
       { op: 'replace', path: '/spec/ports/0/port', value: 81 },
     ]);
@@ -192,6 +195,23 @@ describe('diff', () => {
     ]);
   });
 
+  test.concurrent('shows a child that must be replaced as such', async () => {
+    const site = await settled({ content: { files: { 'index.html': 'ours' } }, suspend: false });
+    await apply(edited(site, { ...site.spec, suspend: true }));
+    await observed(site);
+    const query = { labelSelector: 'example.com/website' };
+    const [content] = await cluster.client.list(kinds.ConfigMap, site.metadata.namespace, query);
+    await cluster.client.delete(content);
+    const { name, namespace, labels, ownerReferences } = content.metadata;
+    const metadata = { name, namespace, labels, ownerReferences };
+    await cluster.client.create({ ...content, metadata, immutable: true, data: { other: 'theirs' } });
+    const { code, stdout } = await diff(site);
+    expect([code, stdout]).toEqual([1, expect.stringContaining('would be deleted and created again')]);
+    expect(changedLines(stdout)).toEqual(
+      expect.arrayContaining(['- other: theirs', expect.stringMatching(/^\+.*: ours/)]),
+    );
+  });
+
   test.concurrent('says which permission it lacks', async () => {
     const namespace = await cluster.namespace();
     expect(await diff(website(namespace, 'shop'), await cluster.kubeconfigFor(namespace, 'default'))).toEqual(
@@ -227,7 +247,11 @@ describe("render's output, applied by kubectl, is what the operator makes", () =
 
   /** All but what the server allocates, and the replica count where an autoscaler is in charge of it. */
   const comparable = ({ metadata, status, spec, ...rest }: any, autoscaled: boolean) => {
-    const { 'deployment.kubernetes.io/revision': _, ...annotations } = metadata.annotations ?? {};
+    const annotations = {
+      ...metadata.annotations,
+      'deployment.kubernetes.io/revision': undefined,
+      'kubectl.kubernetes.io/last-applied-configuration': undefined,
+    };
     const varying = {
       clusterIP: undefined,
       clusterIPs: undefined,
@@ -242,9 +266,7 @@ describe("render's output, applied by kubectl, is what the operator makes", () =
     await cluster.client.create(site);
     const input = JSON.stringify({ ...example, metadata: { ...example.metadata, namespace: undefined } });
     const { stdout } = await cli(['render', '-f', '-', '-n', rendered, '-o', format], { input });
-    const applied = JSON.parse(
-      await cluster.kubectl(['apply', '--server-side', '-f', '-', '-o', 'json'], { input: stdout }),
-    );
+    const applied = JSON.parse(await cluster.kubectl(['apply', '-f', '-', '-o', 'json'], { input: stdout }));
 
     await eventually(async () => {
       const live = await cluster.client.get(site, operated, site.metadata.name);

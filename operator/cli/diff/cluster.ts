@@ -73,5 +73,5 @@ export function isRefusal(error: unknown): error is ApiError {
 }
 
 export function lacksPermission({ code, message }: ApiError): boolean {
-  return code === 403 && / cannot \w+ resource /.test(message);
+  return code === 403 && / cannot (\w+ resource|set an ownerRef) /.test(message);
 }

@@ -75,7 +75,7 @@ function explained(error: unknown, host: string): unknown {
   if (error instanceof NoAnswerError) return new UserError(`${host}: ${error.message}`);
   if (!(error instanceof ApiError)) return error;
   const advice = lacksPermission(error)
-    ? '\ndiff writes nothing, but a dry run needs the permission to write: grant get, list, create and patch.'
+    ? '\ndiff writes nothing, but a dry run needs the permission to write: grant get, list, create and patch, and delete to preview an adoption.'
     : '';
   return new UserError(`The API server at ${host} answered ${error.code}: ${error.message}${advice}`);
 }
