@@ -137,6 +137,13 @@ export const siteCases: SiteCase[] = [
     refuse(`quantity ${l}`, limits({ cpu }), 'resources.limits'),
   ),
   accept('an extended resource', limits({ 'example.org/gpu': 1 })),
+  accept('a request for a GPU', range('example.org/gpu', 1, '1')),
+  refuse(
+    'a request for a GPU with no limit',
+    { resources: { requests: { 'example.org/gpu': 1 } } },
+    'resources.requests',
+    'needs a limit',
+  ),
   refuse('a misspelt resource', limits({ mem: '1Gi' }), 'resources.limits', 'each key must be cpu'),
   ...each(
     [
@@ -161,6 +168,9 @@ export const siteCases: SiteCase[] = [
     ],
     ([a, b], l) =>
       refuse(`request and limit ${l}`, range('cpu', a, b), 'resources.requests', 'must not exceed its limit'),
+  ),
+  ...each(['memory', 'ephemeral-storage'], (name) =>
+    refuse(`too much ${name}`, range(name, '2Gi', '1Gi'), 'resources.requests', `the ${name} request`),
   ),
   refuse('a bad request beside a limit', range('cpu', 'x', 1), 'resources.requests', 'must be a quantity'),
 

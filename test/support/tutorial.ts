@@ -1,5 +1,18 @@
-/** What the Kopf tutorial operator makes of a site: no owner, no probe, no drain, and ports with no name. */
-export function tutorialChildren(namespace: string, name: string, replicas = 2) {
+import { readFileSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { fromRoot, outputOf, website } from './index.js';
+
+/** A site as the Kopf tutorial operator leaves it. */
+export const tutorialSite = (namespace: string, name: string, ...otherFinalizers: string[]) =>
+  website(
+    namespace,
+    name,
+    { replicas: 2 },
+    { finalizers: [...otherFinalizers, 'kopf.zalando.org/KopfFinalizerMarker'] },
+  );
+
+/** What that operator makes of it: no owner, no probe, no drain, and ports with no name. */
+export function tutorialChildren(namespace: string, name: string) {
   const labels = { app: name };
   const container = { name: 'web', image: 'nginx:latest', ports: [{ containerPort: 80 }] };
   return [
@@ -8,7 +21,7 @@ export function tutorialChildren(namespace: string, name: string, replicas = 2) 
       kind: 'Deployment',
       metadata: { name: `${name}-deployment`, namespace },
       spec: {
-        replicas,
+        replicas: 2,
         selector: { matchLabels: labels },
         template: { metadata: { labels }, spec: { containers: [container] } },
       },
@@ -20,4 +33,13 @@ export function tutorialChildren(namespace: string, name: string, replicas = 2) 
       spec: { selector: labels, ports: [{ protocol: 'TCP', port: 80, targetPort: 80 }] },
     },
   ];
+}
+
+/** Runs the shell blocks of docs/migrating.md for one site. */
+export function followMigrationGuide(kubeconfig: string, { metadata }: any) {
+  const blocks = readFileSync(fromRoot('docs/migrating.md'), 'utf8').match(/(?<=^```sh\n)[^]*?(?=^```)/gm)!;
+  const inNamespace = 'kubectl() { command kubectl --namespace="$NAMESPACE" "$@"; }';
+  const PATH = process.env.KUBEBUILDER_ASSETS + delimiter + process.env.PATH;
+  const env = { PATH, KUBECONFIG: kubeconfig, NAMESPACE: metadata.namespace, SITE: metadata.name };
+  return outputOf('sh', ['-ec', [inNamespace, ...blocks].join('\n')], { env });
 }

@@ -75,6 +75,14 @@ function requestWithinLimit(name: string): Rule<Requirements> {
   };
 }
 
+const othersNeedLimit: Rule<Requirements> = {
+  rule: `!has(self.requests) || self.requests.all(name, name in ${JSON.stringify(STANDARD)} || has(self.limits) && name in self.limits)`,
+  message: 'a request for huge pages or an extended resource needs a limit of the same amount',
+  fieldPath: '.requests',
+  holds: ({ requests = {}, limits = {} }) =>
+    Object.keys(requests).every((name) => STANDARD.includes(name) || Object.hasOwn(limits, name)),
+};
+
 export const resources = s.object(
   {
     requests: s.optional(amounts('What each pod is guaranteed, by resource name.')),
@@ -82,6 +90,6 @@ export const resources = s.object(
   },
   {
     description: "As in a pod. There is no default, so that the namespace's LimitRange applies.",
-    rules: STANDARD.map(requestWithinLimit),
+    rules: [...STANDARD.map(requestWithinLimit), othersNeedLimit],
   },
 );

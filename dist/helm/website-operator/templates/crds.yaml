@@ -323,6 +323,9 @@ spec:
                     - rule: "!(has(self.requests) && 'ephemeral-storage' in self.requests && (type(self.requests['ephemeral-storage']) == int || isQuantity(self.requests['ephemeral-storage'])) && has(self.limits) && 'ephemeral-storage' in self.limits && (type(self.limits['ephemeral-storage']) == int || isQuantity(self.limits['ephemeral-storage']))) || !(type(self.requests['ephemeral-storage']) == int ? quantity('0').add(int(self.requests['ephemeral-storage'])) : quantity(self.requests['ephemeral-storage'])).isGreaterThan((type(self.limits['ephemeral-storage']) == int ? quantity('0').add(int(self.limits['ephemeral-storage'])) : quantity(self.limits['ephemeral-storage'])))"
                       message: the ephemeral-storage request must not exceed its limit
                       fieldPath: ".requests"
+                    - rule: "!has(self.requests) || self.requests.all(name, name in [\"cpu\",\"memory\",\"ephemeral-storage\"] || has(self.limits) && name in self.limits)"
+                      message: a request for huge pages or an extended resource needs a limit of the same amount
+                      fieldPath: ".requests"
                 imagePullPolicy:
                   type: string
                   enum:

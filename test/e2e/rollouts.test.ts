@@ -1,0 +1,70 @@
+import { describe, expect, test } from '@jest/globals';
+import { eventually, kinds, website } from '../support/index.js';
+import { startLoad, useRealCluster } from './support/index.js';
+
+const cluster = useRealCluster();
+const page = (text: string) => ({ content: { files: { 'index.html': text } } });
+
+/** A new Service each time: requests to one that has lost some before can follow stale conntrack entries. */
+async function underLoad(spec: object) {
+  const namespace = await cluster.namespace('rollout');
+  const site = await cluster.ready(await cluster.client.create(website(namespace, 'site', spec)));
+  const pods = async () => cluster.client.list(kinds.Pod, namespace, { labelSelector: site.status.selector });
+  const uids = async () => (await pods()).map((pod) => pod.metadata.uid);
+  const before = await uids();
+  const load = await startLoad(cluster, namespace, 'site-service');
+
+  /** Gives what the requests saw until the last of the old pods was gone. */
+  async function rollOut(change: object) {
+    await cluster.client.patch(site, { spec: change });
+    await cluster.ready(site);
+    await eventually(async () => (await uids()).every((uid) => !before.includes(uid)), { intervalMs: 500 });
+    const result = await load.stop();
+    process.stdout.write(
+      `${JSON.stringify(change)}: ${result.failures.length} of ${result.sent} requests failed\n`,
+    );
+    expect(result.sent).toBeGreaterThan(50);
+    return result;
+  }
+  return { namespace, site, load, before, pods, uids, rollOut };
+}
+
+describe.each([1, 3])('with %i replicas', (replicas) => {
+  test.concurrent('an image change fails no request', async () => {
+    const { rollOut, pods } = await underLoad({ replicas });
+    expect((await rollOut({ image: 'nginx:stable' })).failures).toEqual([]);
+    expect((await pods()).map((pod) => pod.spec.containers[0].image)).toEqual(
+      Array(replicas).fill('nginx:stable'),
+    );
+  });
+
+  test.concurrent('a content change fails no request, and the old content goes', async () => {
+    const { rollOut, namespace } = await underLoad({ replicas, ...page('one') });
+    expect(await rollOut(page('two'))).toMatchObject({ failures: [], bodies: ['one', 'two'] });
+    const kept = await cluster.client.list(kinds.ConfigMap, namespace, { labelSelector: 'app=site' });
+    expect(kept.flatMap(({ data }) => Object.values(data))).toEqual(['two']);
+  });
+});
+
+test.concurrent('a change of port fails no request', async () => {
+  const { rollOut } = await underLoad(page('one'));
+  const command = ['sh', '-c', 'trap exit TERM; httpd -f -p 8080 -h /usr/share/nginx/html & wait'];
+  const result = await rollOut({ image: 'busybox:latest', command, port: 8080, ...page('two') });
+  expect(result).toMatchObject({ failures: [], bodies: ['one', 'two'] });
+});
+
+test.concurrent(
+  'a rollout to a missing image leaves the old pods serving, and the site says why',
+  async () => {
+    const { site, load, before, uids } = await underLoad({ replicas: 2, ...page('one') });
+    await cluster.client.patch(site, { spec: { image: 'nginx:no-such-tag', ...page('two') } });
+    const message = expect.stringMatching(/nginx:no-such-tag.*not found/);
+    const stalled = await cluster.waitFor(site, 'Stalled', { reason: 'ImagePullFailed', message }, 30_000);
+    expect(stalled.status.readyReplicas).toBe(2);
+
+    await cluster.client.patch(site, { spec: { image: 'nginx:latest', ...page('one') } });
+    await cluster.ready(site);
+    expect(await load.stop()).toMatchObject({ failures: [], bodies: ['one'] });
+    expect(await uids()).toEqual(expect.arrayContaining(before));
+  },
+);
