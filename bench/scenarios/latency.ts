@@ -12,7 +12,7 @@ import { figure } from '../report/table.js';
 
 /** The most sites that one series of probes uses. It changes each only once, so that no repair looks like a fight. */
 const PROBES = 300;
-const RECHECK_PROBE_EVERY_MS = 50;
+const RECHECK_PROBE_EVERY_MS = 100;
 const BURST_PROBE_EVERY_MS = 150;
 const DEPTH = /^workqueue_depth/;
 
