@@ -48,14 +48,14 @@ export function exchange<T>(plan: Exchange<T>): Promise<T> {
       clearTimeout(timer);
       signal?.removeEventListener('abort', abort);
     };
-    const fail = (error: unknown): void => {
+    const fail = (error: Error): void => {
       settle();
-      reject(error as Error);
+      reject(error);
       request.destroy();
     };
     const noAnswer = (cause: string, code?: string, worthRepeating?: boolean): void =>
       fail(new NoAnswerError(`no answer from the API server: ${cause}`, code, worthRepeating));
-    const abort = (): void => fail(signal?.reason);
+    const abort = (): void => fail(signal?.reason as Error);
     const timer = setTimeout(
       () => noAnswer(`gave up after ${Math.round(deadlineMs / 1000)} s`, 'ETIMEDOUT'),
       deadlineMs,
@@ -81,7 +81,7 @@ export function exchange<T>(plan: Exchange<T>): Promise<T> {
         try {
           if (!request.destroyed) reader.write(text);
         } catch (error) {
-          fail(error);
+          fail(error as Error);
         }
       });
       response.on('end', () => {
@@ -89,7 +89,9 @@ export function exchange<T>(plan: Exchange<T>): Promise<T> {
         try {
           resolve(reader.end());
         } catch (error) {
-          reject(error as Error);
+          // Not `fail`: the whole reply has come, so the connection is still good.
+          const refusal = error as Error;
+          reject(refusal);
         }
       });
     });

@@ -1,0 +1,117 @@
+import { expect, test } from '@jest/globals';
+import { eventually, kinds, type Operator, useCluster, website } from '../support/index.js';
+import { LEASE, sample, useTenants } from '../support/tenant.js';
+
+const cluster = useCluster();
+const inTenant = useTenants(cluster);
+const SHARD = 'example.com/shard';
+
+const inShard = (shard: string | null) => ({ labels: { [SHARD]: shard } });
+const gauge = async (operator: Operator, name: string) => sample(await operator.metrics(), name);
+
+test.concurrent(
+  '--namespace needs only namespaced Roles, and leaves other namespaces alone',
+  inTenant(async (tenant) => {
+    const elsewhere = await cluster.namespace();
+    await cluster.client.create(website(elsewhere, 'site'));
+    await tenant.start();
+    for (const namespace of tenant.namespaces)
+      await cluster.ready(await cluster.client.create(website(namespace, 'site')));
+
+    expect(new Set(tenant.requests().map(({ namespace }) => namespace))).toEqual(new Set(tenant.namespaces));
+    expect(tenant.requests({ code: 403 })).toEqual([]);
+    expect(await cluster.client.list(kinds.Deployment, elsewhere)).toEqual([]);
+  }, 1),
+);
+
+test.concurrent(
+  'each shard has its own Lease, and caches only its share',
+  inTenant(async (tenant) => {
+    const selectors = [`${SHARD}=a`, `${SHARD} in (b, c)`, `!${SHARD}`];
+    const operators = await Promise.all(
+      selectors.map((each) => tenant.start(['--leader-elect', `--watch-label-selector=${each}`])),
+    );
+    const sites = await Promise.all([
+      ...['a', 'b', 'c'].map((shard) => tenant.create(`site-${shard}`, {}, inShard(shard))),
+      ...['x', 'y', 'z'].map((name) => tenant.create(name)),
+    ]);
+    for (const site of sites) await cluster.ready(site);
+
+    const all = (name: string) => Promise.all(operators.map((operator) => gauge(operator, name)));
+    expect(await all('leader_election_master_status')).toEqual([1, 1, 1]);
+    expect(await all('operator_instances')).toEqual([1, 2, 3]);
+    // A site, its Deployment and its Service.
+    await eventually(async () => expect(await all('operator_cached_objects')).toEqual([3, 6, 9]));
+    const leases = await cluster.client.list(LEASE, tenant.namespace);
+    expect(leases.map(({ metadata }) => metadata.name)).toEqual(
+      Array(3).fill(expect.stringMatching(/^website-operator-\w+$/)),
+    );
+  }),
+);
+
+test.concurrent(
+  'a relabelled site moves between shards without losing or restarting anything',
+  inTenant(async (tenant) => {
+    const { client } = cluster;
+    const start = (selector: string) => tenant.start([`--watch-label-selector=${selector}`]);
+    const [a, b, rest] = await Promise.all([`${SHARD}=a`, `${SHARD}=b`, `!${SHARD}`].map(start));
+    const site = await cluster.ready(
+      await tenant.create(
+        'site',
+        { replicas: 2, content: { files: { 'index.html': 'hello' } } },
+        inShard('a'),
+      ),
+    );
+    const all = async (...of: any[]) =>
+      (
+        await Promise.all(
+          of.map((kind) => client.list(kind, tenant.namespace, { labelSelector: 'example.com/website' })),
+        )
+      ).flat();
+    const children = () => all(kinds.Deployment, kinds.Service, kinds.ConfigMap, kinds.PodDisruptionBudget);
+    const identities = async () =>
+      [...(await children()), ...(await all(kinds.Pod))].map(({ kind, metadata, spec }) => [
+        kind,
+        metadata.uid,
+        spec,
+      ]);
+    const before = await identities();
+    expect(before).toHaveLength(6);
+
+    for (const [shard, owner] of [
+      ['b', b],
+      [null, rest],
+      ['a', a],
+    ] as const) {
+      await client.patch(site, { metadata: inShard(shard) });
+      await eventually(async () => {
+        expect((await children()).map(({ metadata }) => metadata.labels[SHARD] ?? null)).toEqual(
+          Array(4).fill(shard),
+        );
+        for (const operator of [a, b, rest])
+          expect(await gauge(operator, 'operator_cached_objects')).toBe(operator === owner ? 5 : 0);
+      });
+      await cluster.ready(site);
+      expect(await identities()).toEqual(before);
+    }
+    expect(tenant.writes({ verb: 'delete' })).toEqual([]);
+    await tenant.quiet();
+  }),
+);
+
+test.concurrent(
+  'a child that a site dropped while it was in no shard is pruned by its new shard',
+  inTenant(async (tenant) => {
+    const [a] = await Promise.all(
+      ['a', 'b'].map((shard) => tenant.start([`--watch-label-selector=${SHARD}=${shard}`])),
+    );
+    const site = await cluster.ready(await tenant.create('site', { replicas: 2 }, inShard('a')));
+    await cluster.client.patch(site, { metadata: inShard('unserved'), spec: { replicas: 1 } });
+    await eventually(async () => (await gauge(a, 'operator_instances')) === 0);
+    await cluster.ready(await cluster.client.patch(site, { metadata: inShard('b') }));
+    await eventually(
+      async () => expect(await cluster.client.list(kinds.PodDisruptionBudget, tenant.namespace)).toEqual([]),
+      { timeoutMs: 20_000 },
+    );
+  }),
+);
