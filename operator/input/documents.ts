@@ -9,7 +9,7 @@ export type Read =
   { readonly content: Content; readonly place: (offset: number) => string } | { readonly error: string };
 
 /** The documents of a file. One that cannot be read gives an error, and those after it are still read. */
-export function* documentsOf(file: InputFile): Generator<Read> {
+export function* documentsOf(file: InputFile): Generator<Read, void, undefined> {
   if ('error' in file) return yield { error: `${file.name}: ${file.error}` };
   const { text, json, flaw } = decode(file.bytes);
   const place = placer(file.name, text);

@@ -212,6 +212,20 @@ describe('diff', () => {
     );
   });
 
+  test.concurrent('shows that children made without the operator would be adopted in place', async () => {
+    const site = website(await cluster.namespace(), 'shop');
+    const rendered = await cli(['render', '-f', '-'], { input: toYaml([site]) });
+    await cluster.kubectl(['apply', '-f', '-'], { input: rendered.stdout });
+    const before = await childOf(site, kinds.Deployment, 'deployment');
+    const { stdout } = await diff(site);
+    expect(stdout.match(/would be adopted/g)).toHaveLength(2);
+    expect(stdout).not.toMatch(/^-[^-]/m);
+    await apply(site);
+    await cluster.ready(site);
+    const { metadata, spec } = await childOf(site, kinds.Deployment, 'deployment');
+    expect([metadata.uid, spec]).toEqual([before.metadata.uid, before.spec]);
+  });
+
   test.concurrent('says which permission it lacks', async () => {
     const namespace = await cluster.namespace();
     expect(await diff(website(namespace, 'shop'), await cluster.kubeconfigFor(namespace, 'default'))).toEqual(
