@@ -18,7 +18,7 @@ function packageJson({ operator }: Names, library: string): object {
       synth: 'cdk8s synth --no-check-upgrade',
       test: 'tsc && node --import tsx --test test/*.test.ts',
       cli: 'node --import tsx src/main.ts',
-      build: `esbuild src/main.ts --bundle --platform=node --format=esm --outfile=build/operator.mjs --banner:js="${banner}"`,
+      build: `esbuild src/main.ts --bundle --minify-whitespace --line-limit=200 --platform=node --format=esm --outfile=build/operator.mjs --banner:js="${banner}"`,
     },
     dependencies: { cdk8s: '^2.70.106', constructs: '^10.8.1', [LIBRARY]: library },
     devDependencies: {
