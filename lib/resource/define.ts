@@ -18,6 +18,10 @@ export interface Instance<Spec = unknown> {
 /** A field that another controller takes over whenever the render leaves it out, as an HPA does `replicas`. */
 export interface HandOver<Spec = unknown> {
   readonly path: readonly string[];
+  /** The child that has it changed. While one is left over the field stays out, or the two would fight. */
+  readonly to?: Kind;
+  /** Whether the other controller would never move on from this value, so that the field must be taken back. */
+  stuckAt?(current: unknown): boolean;
   /** What to hold the field at until then, since dropping it would reset it. `current` is undefined on creation. */
   value(instance: Instance<Spec>, current: unknown): unknown;
 }
@@ -29,6 +33,13 @@ export interface OwnedKind<Spec = unknown> extends Kind {
   /** Delete and create again when the API server refuses a valid change as an update. @default false */
   readonly recreate?: boolean;
   readonly handOver?: readonly HandOver<Spec>[];
+  /**
+   * A part that tools swap whole, as `kubectl rollout undo` does a pod template, and the field in which the render
+   * names its version. When someone else changes that field, the whole part is put back, not only our fields in it.
+   */
+  readonly versioned?: { readonly part: readonly string[]; readonly version: readonly string[] };
+  /** Whether the render ever uses this name. Only then is a restored object pruned on its labels alone. */
+  mayBeNamed?(instance: Instance<Spec>, name: string): boolean;
   /** @default ready as soon as it exists */
   health?(live: KubeObject): Health;
   /** Delays pruning a child that is no longer rendered. `siblings` are the rendered ones, live. */
@@ -63,9 +74,19 @@ export interface DiagnosisInput<Spec = unknown> {
   readonly health: Health;
 }
 
-export interface StatusInput<Spec = unknown> extends Pick<DiagnosisInput<Spec>, 'instance' | 'children'> {
+export interface StatusInput<Spec = unknown, Status = unknown> extends Pick<
+  DiagnosisInput<Spec>,
+  'instance' | 'children'
+> {
   /** The Ready condition that is written along with the result. */
   readonly ready: Required<Condition>;
+  /** The status as last written. A new instance has none of the resource's own fields. */
+  readonly previous: Partial<Status>;
+  /**
+   * The time, if this pass finds a new spec, or another status or reason for Ready. A hook must read no clock
+   * of its own: a status that differs on every pass would be written for ever.
+   */
+  readonly changedAt?: string;
 }
 
 export interface PrinterColumn {
@@ -81,7 +102,7 @@ export interface ResourceProps<Spec = unknown, Status = unknown> {
   readonly group: string;
   readonly version: string;
   readonly kind: string;
-  /** @default the kind in lower case, plus "s" */
+  /** @default the kind's regular English plural, in lower case */
   readonly plural?: string;
   readonly shortNames?: readonly string[];
   readonly description?: string;
@@ -102,7 +123,7 @@ export interface ResourceProps<Spec = unknown, Status = unknown> {
    * A child that depends on another (`node.addDependency`) is written only once the other is in place.
    */
   render(scope: Construct, instance: Instance<NoInfer<Spec>>): void;
-  status?(input: StatusInput<NoInfer<Spec>>): NoInfer<Status>;
+  status?(input: StatusInput<NoInfer<Spec>, NoInfer<Status>>): NoInfer<Status>;
   /** Explains children that are not ready. The result replaces their health. */
   diagnose?(input: DiagnosisInput<NoInfer<Spec>>): Health | undefined;
   /** While true, no child is written. */
@@ -131,7 +152,7 @@ export function defineResource<Spec, Status = unknown>(
   return {
     ...props,
     apiVersion: `${props.group}/${props.version}`,
-    plural: props.plural ?? `${singular}s`,
+    plural: props.plural ?? `${singular.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(s|x|z|ch|sh)$/, '$1e')}s`,
     observes: props.observes ?? [],
     manager: `${singular}-operator`,
     instanceLabel: `${props.group}/${singular}`,

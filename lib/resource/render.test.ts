@@ -106,3 +106,20 @@ describe('names', () => {
     );
   });
 });
+
+test.each([
+  ['Greeting', 'greetings'],
+  ['Policy', 'policies'],
+  ['Gateway', 'gateways'],
+  ['Redis', 'redises'],
+  ['Patch', 'patches'],
+])('the plural of %s is %s', (kind, plural) => {
+  const props = {
+    group: 'example.org',
+    version: 'v1',
+    schema: { spec: s.object({}) },
+    owns: [],
+    render() {},
+  };
+  expect(defineResource({ ...props, kind }).plural).toBe(plural);
+});

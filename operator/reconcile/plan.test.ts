@@ -144,6 +144,31 @@ describe('status', () => {
     );
   });
 
+  test("a resource's own timestamp moves with the spec, the status or the reason, and otherwise rests", () => {
+    const stamped = {
+      ...definition,
+      status: ({ changedAt, previous }: any) => ({ at: changedAt ?? previous.at }),
+    };
+    const next = (status: any, generation: number, health: any, now: number): any => {
+      const parent = { ...parentWith({}), status };
+      const outcome = { health, suspended: false, children: [], inventory: [] };
+      return statusFor(
+        stamped,
+        { ...parent, metadata: { ...parent.metadata, generation } },
+        outcome,
+        new Date(now),
+      );
+    };
+    const first = next(undefined, 1, rolling('one'), 0);
+    const later = [
+      next(first, 1, rolling('two'), 5000),
+      next(first, 2, rolling('one'), 5000),
+      next(first, 1, { ...rolling('one'), reason: 'Crash' }, 5000),
+      next(first, 1, { state: 'ready' }, 5000),
+    ];
+    expect([first, ...later].map(({ at }) => Date.parse(at))).toEqual([0, 0, 5000, 5000, 5000]);
+  });
+
   test('progress may wait, news may not', () => {
     const first = statusOf(rolling('one'));
     const changeTo = (health: any) => statusChange(first, statusOf(health, first, 5000));

@@ -16,7 +16,7 @@ export interface Outcome {
   readonly inventory: readonly Receipt[];
 }
 
-/** The whole status that an outcome calls for. `now` is used only for conditions that flip. */
+/** The whole status that an outcome calls for. `now` is used only for what has changed. */
 export function statusFor(
   definition: ResourceDefinition,
   parent: Parent,
@@ -25,12 +25,12 @@ export function statusFor(
 ): CommonStatus {
   const observedGeneration = parent.metadata.generation ?? 0;
   const { reason, message } = explain(outcome);
+  const time = now.toISOString().replace(/\.\d+/, '');
   const condition = (type: string, holds: boolean): Required<Condition> => {
     const status = holds ? 'True' : 'False';
     const previous = conditionOf(parent, type);
     const since = previous?.status === status ? previous.lastTransitionTime : undefined;
-    const lastTransitionTime = since ?? now.toISOString().replace(/\.\d+/, '');
-    return { type, status, reason, message, observedGeneration, lastTransitionTime };
+    return { type, status, reason, message, observedGeneration, lastTransitionTime: since ?? time };
   };
 
   const { health, suspended, children, inventory } = outcome;
@@ -39,8 +39,13 @@ export function statusFor(
     ? undefined
     : { ready: undefined, progressing: 'Reconciling', failed: 'Stalled' }[health.state];
   const others = conditionsOf(parent).filter(({ type }) => !OUR_CONDITIONS.includes(type));
+  const before = conditionOf(parent, 'Ready');
+  const same = (['observedGeneration', 'status', 'reason'] as const).every(
+    (key) => before?.[key] === ready[key],
+  );
+  const history = { previous: parent.status ?? {}, changedAt: same ? undefined : time };
   return {
-    ...(definition.status?.({ instance: parent, children, ready }) as object | undefined),
+    ...(definition.status?.({ instance: parent, children, ready, ...history }) as object | undefined),
     observedGeneration,
     conditions: [ready, ...(abnormal ? [condition(abnormal, true)] : []), ...others],
     ...(inventory.length > 0 && { inventory }),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { buildExample, helloWorld, traefikRoute } from '../support/examples.js';
-import { condition, eventually, fromRoot, kinds, outputOf, useCluster } from '../support/index.js';
+import { eventually, exec, fromRoot, kinds, outputOf, useCluster } from '../support/index.js';
 
 const { UPSTREAM_CRDS } = process.env;
 const cluster = useCluster({ dist: false });
@@ -12,6 +12,9 @@ async function install(example: string, account: string) {
   await cluster.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
   return { program, kubeconfig: await cluster.kubeconfigFor(account, account) };
 }
+
+/** Times in a status have whole seconds. */
+const secondAfter = (time: string) => eventually(() => Date.now() > Date.parse(time) + 1000);
 
 describe('HelloWorld', () => {
   let operator;
@@ -46,6 +49,32 @@ describe('HelloWorld', () => {
     expect(second.metadata.uid).not.toBe(first.metadata.uid);
   });
 
+  test('diff foretells the replacement, and shows only the message as changed', async () => {
+    const namespace = await cluster.namespace();
+    await cluster.ready(await cluster.client.apply(helloWorld(namespace, 'hello', 'one')));
+    const args = [operator.program, 'diff', '-f', '-', '--kubeconfig', cluster.kubeconfig];
+    const input = JSON.stringify(helloWorld(namespace, 'hello', 'two'));
+    const { stdout } = await exec(process.execPath, args, { input });
+    expect(stdout.match(/^[-+#] .*/gm)).toEqual([
+      '# Pod hello-pod would be deleted and created again',
+      '-        - one',
+      '+        - two',
+    ]);
+  });
+
+  test('spec.name is optional, and is noted on the Pod without restarting it', async () => {
+    const namespace = await cluster.namespace();
+    const podWith = async (spec) => {
+      await cluster.ready(await cluster.client.apply({ ...helloWorld(namespace, 'hello', ''), spec }));
+      return (await cluster.client.get(kinds.Pod, namespace, 'hello-pod')).metadata;
+    };
+    const { uid } = await podWith({ message: 'Hi' });
+    expect(await podWith({ message: 'Hi', name: 'Zoë' })).toMatchObject({
+      uid,
+      annotations: { 'example.com/for': 'Zoë' },
+    });
+  });
+
   test.each(['2048', 'www.example.com', 'a'.repeat(253)])('any legal name works (%#)', async (name) => {
     await cluster.ready(await cluster.client.create(helloWorld(await cluster.namespace(), name, '')));
   });
@@ -63,10 +92,23 @@ describe('Traefik route', () => {
     await running.stop();
   });
 
-  test.each(['10.10.10.10', 'http://10.10.10.10:80', '10.10.10.256:80', '10.10.10.10:0'])(
-    '%s is refused',
-    (url) => expect(cluster.client.create(traefikRoute('default', 'bad', url))).rejects.toThrow('spec.url'),
+  test.each([
+    '10.10.10.10',
+    'http://10.10.10.10:80',
+    '10.10.10.256:80',
+    '10.10.10.10:0',
+    'fd00::1:80',
+    'app.example.org:80',
+  ])('%s is refused', (url) =>
+    expect(cluster.client.create(traefikRoute('default', 'bad', url))).rejects.toThrow('spec.url'),
   );
+
+  test('validate refuses a port past 65535', async () => {
+    const input = JSON.stringify(traefikRoute('default', 'bad', '10.0.0.1:65536'));
+    await expect(
+      outputOf(process.execPath, [operator.program, 'validate', '-f', '-'], { input }),
+    ).rejects.toThrow('past 65535');
+  });
 
   (UPSTREAM_CRDS ? describe : describe.skip)("with Traefik's CRDs (needs UPSTREAM_CRDS)", () => {
     beforeAll(async () => {
@@ -76,14 +118,15 @@ describe('Traefik route', () => {
 
     test('the entry point leads to the address, follows a change, and then rests', async () => {
       const namespace = await cluster.namespace();
-      await cluster.ready(await cluster.client.apply(traefikRoute(namespace, 'app', '10.10.10.10:8080')));
+      const first = await cluster.ready(
+        await cluster.client.apply(traefikRoute(namespace, 'app', '10.10.10.10:8080')),
+      );
+      await secondAfter(first.status.lastChanged);
       const route = await cluster.ready(
         await cluster.client.apply(traefikRoute(namespace, 'app', '10.10.10.11:90')),
       );
-      expect(route.status).toMatchObject({
-        synced: true,
-        lastChanged: condition(route, 'Ready').lastTransitionTime,
-      });
+      expect(route.status.synced).toBe(true);
+      expect(Date.parse(route.status.lastChanged)).toBeGreaterThan(Date.parse(first.status.lastChanged));
 
       const child = (kind) => cluster.client.get(kind, namespace, 'app-route');
       expect(
@@ -100,14 +143,29 @@ describe('Traefik route', () => {
       await cluster.quiet({ user: 'system:serviceaccount:service-operator:service-operator', namespace });
     });
 
+    test('a route moves between IPv4 and IPv6', async () => {
+      const namespace = await cluster.namespace();
+      for (const [url, addressType, address] of [
+        ['10.0.0.1:80', 'IPv4', '10.0.0.1'],
+        ['[fd00::10]:80', 'IPv6', 'fd00::10'],
+        ['10.0.0.2:80', 'IPv4', '10.0.0.2'],
+      ] as const) {
+        await cluster.ready(await cluster.client.apply(traefikRoute(namespace, 'app', url)));
+        expect(await cluster.client.get(kinds.EndpointSlice, namespace, 'app-route')).toMatchObject({
+          addressType,
+          endpoints: [{ addresses: [address] }],
+          ports: [{ port: 80 }],
+        });
+      }
+    });
+
     test("a refused address shows in the API server's words, and clears when it is corrected", async () => {
       const namespace = await cluster.namespace();
       const route = await cluster.client.apply(traefikRoute(namespace, 'app', '127.0.0.1:80'));
       const failed = (await cluster.waitFor(route, 'Stalled')).status;
       expect(failed).toMatchObject({ synced: false, message: expect.stringContaining('loopback') });
 
-      // Times have whole seconds.
-      await eventually(() => Date.now() > Date.parse(failed.lastChanged) + 1000);
+      await secondAfter(failed.lastChanged);
       const { status } = await cluster.ready(
         await cluster.client.apply(traefikRoute(namespace, 'app', '10.0.0.1:80')),
       );
