@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject } from '../../../lib/resource/objects.js';
 import type { RenderedChild } from '../../../lib/resource/render.js';
 import type { Parent } from '../../cache/caches.js';
@@ -6,6 +7,7 @@ import { isStale, refusedFields } from '../../reconcile/failures.js';
 import { overwrites } from '../../reconcile/overwrite.js';
 import { manifestToApply, type Step } from '../../reconcile/plan.js';
 import { applyRequest, patchRequest, trialCreateRequest } from '../../reconcile/requests.js';
+import { withoutSwaps } from '../../reconcile/swaps.js';
 import type { ReadOnlyCluster } from './cluster.js';
 import { afterTakeOver, overlay } from './merge.js';
 
@@ -33,19 +35,27 @@ export class DryRun {
   async update(whole: KubeObject, { live, drifted, action }: Step & { do: 'apply' }): Promise<Written> {
     const manifest = manifestToApply(this.parent, this.child, live);
     const note = action === 'adopted' ? 'would be adopted' : undefined;
+    const unswapped = action === 'repaired' ? withoutSwaps(whole, this.child, this.manager) : whole;
+    if (!isDeepStrictEqual(unswapped, whole))
+      return { after: await this.#replace(whole, overlay(unswapped, manifest)) };
     let applied: KubeObject;
     try {
       applied = await this.cluster.dryRun(applyRequest(this.child.kind, manifest, live, this.manager));
     } catch (error) {
-      if (!hasCode(error, 422) || isStale(error) || !(this.child.kind.recreate || drifted)) throw error;
-      return { note, ...(await this.#despite(error, whole, manifest)) };
+      if (!hasCode(error, 422) || isStale(error)) throw error;
+      return { note, ...(await this.#despite(error, whole, manifest, drifted)) };
     }
     if (live.ours.entry === 'whole') return { after: applied, note };
     const taken = afterTakeOver(applied, this.manager, live.ours.entry === 'none');
     return { after: await this.#replace(whole, taken), note };
   }
 
-  async #despite(refusal: ApiError, whole: KubeObject, manifest: KubeObject): Promise<Written> {
+  async #despite(
+    refusal: ApiError,
+    whole: KubeObject,
+    manifest: KubeObject,
+    drifted: boolean,
+  ): Promise<Written> {
     const fresh = await this.cluster
       .dryRun(trialCreateRequest(this.child.kind, manifest))
       .catch((error: unknown) => {
@@ -53,10 +63,13 @@ export class DryRun {
         if (this.child.kind.recreate) throw error;
       });
     if (fresh && this.child.kind.recreate) {
-      const metadata = { ...fresh.metadata, name: manifest.metadata.name, generateName: undefined };
-      return { after: { ...fresh, metadata }, note: 'would be deleted and created again' };
+      // The server may have copied the trial's name into other fields, as it does into a Job's labels.
+      const named = JSON.stringify(fresh).replaceAll(`"${fresh.metadata.name}"`, () =>
+        JSON.stringify(manifest.metadata.name),
+      );
+      return { after: JSON.parse(named) as KubeObject, note: 'would be deleted and created again' };
     }
-    for (const candidate of overwrites(whole, manifest, refusedFields(refusal))) {
+    for (const candidate of overwrites(whole, manifest, refusedFields(refusal), drifted)) {
       try {
         return { after: await this.#replace(whole, overlay(candidate, manifest)) };
       } catch (error) {

@@ -14,6 +14,43 @@ test("the server's bookkeeping is no difference", () => {
   expect(formatDifference({ before: configMap('x'), after }, false)).toEqual([]);
 });
 
+test("an older server's empty timestamp in a template is left out, and a user's key of that name is not", () => {
+  const spec = { template: { metadata: { creationTimestamp: null, labels: { creationTimestamp: 'mine' } } } };
+  const lines = formatDifference({ after: { ...configMap('x'), spec } }, false);
+  expect(lines.filter((line) => line.includes('creationTimestamp'))).toEqual([
+    '+        creationTimestamp: mine',
+  ]);
+});
+
+test("a replaced child's own UID and its token volume's name are no difference", () => {
+  const pod = (uid: string, suffix: string) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: 'a', uid, labels: { uid } },
+    spec: { volumes: [{ name: `kube-api-access-${suffix}` }] },
+  });
+  expect(formatDifference({ before: pod('1', 'kh2vl'), after: pod('2', 'm442c') }, false)).toEqual([]);
+});
+
+test("a Secret's values are hidden, and still show as changed", () => {
+  const secret = (fields: object) => ({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name: 'a' },
+    ...fields,
+  });
+  const before = secret({ data: { kept: 'hush', token: 'hush1' } });
+  const after = secret({ data: { kept: 'hush', token: 'hush2' } });
+  expect(formatDifference({ before, after }, false)).toEqual(
+    expect.arrayContaining(['   kept: "***"', '-  token: "*** (before)"', '+  token: "*** (after)"']),
+  );
+  for (const difference of [{ before }, { after }, { after: secret({ stringData: { token: 'hush' } }) }]) {
+    expect(formatDifference(difference, false).filter((line) => /token|hush/.test(line))).toEqual([
+      expect.stringMatching(/token: "\*{3}"$/),
+    ]);
+  }
+});
+
 test('colour marks headers, hunks, removals and additions, and leaves the context alone', () => {
   expect(formatDifference({ before: configMap('old'), after: configMap('new') }, true).slice(0, 7)).toEqual([
     '\x1b[1m--- live/b/ConfigMap/a\x1b[0m',

@@ -1,12 +1,10 @@
 import { structuredPatch } from 'diff';
-import { canonicalJson, isRecord } from '../../../lib/resource/json.js';
-import { groupOf, type KubeObject, sameKind } from '../../../lib/resource/objects.js';
-import { kinds } from '../../../lib/resource/kinds.js';
+import { groupOf, type KubeObject } from '../../../lib/resource/objects.js';
 import { toYaml } from '../../../lib/resource/yaml.js';
+import { withoutNoise, withoutSecrets } from './noise.js';
 import type { Difference } from './pass.js';
 
 const CONTEXT_LINES = 3;
-const BOOKKEEPING = ['deployment.kubernetes.io/revision', 'kubectl.kubernetes.io/last-applied-configuration'];
 
 /** ANSI styles, by the kind of line. */
 const STYLES: Readonly<Record<string, number>> = { header: 1, '-': 31, '+': 32, '#': 33, '@': 36 };
@@ -23,8 +21,10 @@ export function formatDifference({ before, after, note }: Difference, colour: bo
   const path = [metadata.namespace, [kind, groupOf(object)].filter(Boolean).join('.'), metadata.name].join(
     '/',
   );
-  const text = (version?: KubeObject): string => (version ? toYaml([withoutNoise(version, !before)]) : '');
-  const { hunks } = structuredPatch('', '', text(before), text(after), '', '', { context: CONTEXT_LINES });
+  const text = (version: KubeObject | undefined, other: KubeObject | undefined, side: string): string =>
+    version ? toYaml([withoutNoise(withoutSecrets(version, other, side), !before)]) : '';
+  const [live, next] = [text(before, after, 'before'), text(after, before, 'after')];
+  const { hunks } = structuredPatch('', '', live, next, '', '', { context: CONTEXT_LINES });
 
   const headers = [
     `--- ${before ? `live/${path}` : '/dev/null'}`,
@@ -41,25 +41,4 @@ export function formatDifference({ before, after, note }: Difference, colour: bo
       ])
       .map((line) => paint(line, colour)),
   ];
-}
-
-/** Sorted, and without what the server makes up: the same input always gives the same diff. */
-function withoutNoise({ metadata, status, ...fields }: KubeObject, isNew: boolean): unknown {
-  const { name, namespace, labels, annotations = {}, ownerReferences } = metadata;
-  const meant = Object.entries(annotations).filter(([key]) => !BOOKKEEPING.includes(key));
-  const { spec } = fields;
-  const allocated = isNew && sameKind(fields, kinds.Service) && isRecord(spec) && spec.clusterIP !== 'None';
-  return JSON.parse(
-    canonicalJson({
-      ...fields,
-      ...(allocated && { spec: { ...spec, clusterIP: undefined, clusterIPs: undefined } }),
-      metadata: {
-        name,
-        namespace,
-        labels,
-        annotations: meant.length > 0 ? Object.fromEntries(meant) : undefined,
-        ownerReferences: ownerReferences?.map(({ uid, ...owner }) => owner),
-      },
-    }),
-  );
 }

@@ -4,7 +4,7 @@ import { labelValue } from '../../../lib/resource/names.js';
 import { childId, type KubeObject, sameKind } from '../../../lib/resource/objects.js';
 import type { RenderedChild } from '../../../lib/resource/render.js';
 import type { Parent } from '../../cache/caches.js';
-import { failureOf } from '../../reconcile/failures.js';
+import { failureOf, kindNotInstalled } from '../../reconcile/failures.js';
 import { toLiveChild } from '../../reconcile/live-child.js';
 import { planChild, type Step } from '../../reconcile/plan.js';
 import { leftovers } from '../../reconcile/prune.js';
@@ -67,8 +67,7 @@ export class Pass {
     const { kind, manifest } = child;
     if (this.#absentKinds.has(kind)) {
       this.differences.push({ after: manifest, note: 'would be created once its kind is installed' });
-      const message = `The cluster has no ${kind.kind} (${kind.apiVersion}). Install its CRD.`;
-      return void this.problems.push({ reason: 'KindNotInstalled', message });
+      return void this.problems.push(kindNotInstalled(kind).health);
     }
     try {
       await untilFresh(async (first) => {
@@ -78,8 +77,7 @@ export class Pass {
       });
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      const { health } = failureOf(error, `${kind.kind} ${manifest.metadata.name}`);
-      if (health.state !== 'ready') this.problems.push(health);
+      this.problems.push(failureOf(error, `${kind.kind} ${manifest.metadata.name}`).health);
     }
   }
 
