@@ -52,3 +52,8 @@ test('a file that cannot be read is named, and the rest are still read', async (
     'ok.yaml',
   ]);
 });
+
+test('a URL, which kubectl would fetch, is refused with the way round', async () => {
+  const { value } = await readFiles(['https://example.invalid/site.yaml']).next();
+  expect(value).toMatchObject({ error: expect.stringContaining('pipe its content') });
+});

@@ -31,7 +31,9 @@ export async function* readFiles(paths: readonly string[]): AsyncGenerator<Input
   }
 
   for (const path of paths) {
-    if (path !== '-') yield* visit(path, true);
+    if (/^https?:\/\//.test(path))
+      yield { name: path, error: 'a URL is not fetched; pipe its content to -f -' };
+    else if (path !== '-') yield* visit(path, true);
     else if (isNew(path)) yield await readStandardInput();
   }
 }

@@ -120,6 +120,8 @@ test.each<[string, string | Buffer, RegExp]>([
   ['a kind with a space', yaml().replace('Note', '" Note "'), /kind: must be "Note", not " Note "/],
   ['a non-breaking space', yaml().replace(': ', ':\u00a0'), /:1:1: .*non-breaking space/],
   ['a Markdown fence', `\`\`\`yaml\n${yaml()}\`\`\`\n`, /:1:1: .*Markdown fence/],
+  ['a Markdown fence above a comment', `\`\`\`yaml\n# A note\n${yaml()}\`\`\`\n`, /:1:1: .*Markdown fence/],
+  ["a chart's template", `{{- if .Values.on }}\n${yaml()}`, /:1:\d+: .*helm template/],
   ['a bare list', JSON.stringify([object()]), /bare list/],
   ['two objects with no separator', `kind: Note\n${yaml()}`, /kind: duplicate key/],
   [

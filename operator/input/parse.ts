@@ -12,11 +12,12 @@ const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'indent with spaces',
 };
 
-/** What comes along with a manifest that is copied from a web page or a chat. */
+/** What comes along with a manifest that is copied from a web page, a chat or a chart. */
 const PASTED: readonly (readonly [RegExp, string])[] = [
   [/\u00a0/, 'this line has a non-breaking space: retype its spaces'],
   [/^ *```/, 'remove the Markdown fence'],
   [/^ *\/\//, 'JSON has no comments, and those of YAML start with "#"'],
+  [/^ *\{\{/, 'this is a template: fill it in first, as `helm template` does'],
 ];
 
 export const TOO_DEEP = `nested deeper than the limit of ${LIMITS.nesting} levels`;
@@ -30,7 +31,9 @@ export function parseDocuments(text: string, json: boolean): Generator<Document.
 /** The first error only, since those after it tend to be its echoes. */
 export function syntaxError({ errors }: Document.Parsed, text: string): InputError | undefined {
   // kubectl needs no space between a closing quote or bracket and a comment.
-  const error = errors.find(({ message }) => !message.startsWith('Comments must be separated'));
+  const [error] = errors
+    .filter(({ message }) => !message.startsWith('Comments must be separated'))
+    .sort((a, b) => a.pos[0] - b.pos[0]);
   if (!error) return undefined;
   const [offset] = error.pos;
   const end = text.indexOf('\n', offset);
