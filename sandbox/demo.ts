@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { ResourceDefinition } from '../lib/resource/define.js';
+import { groupOf, type Kind } from '../lib/resource/objects.js';
 import { messageOf } from '../operator/errors.js';
 import { findBinaries } from './binaries.js';
 import { eventually } from './eventually.js';
@@ -24,6 +25,8 @@ Runs the operator in a sandbox and applies an example. With --once it then exits
 const say = (text: string): void => void process.stdout.write(`${text}\n`);
 const quoted = (text: string): string =>
   /^[\w/.,-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+/** With its group, since a custom kind may share a plural with another. */
+const fullName = (kind: Kind): string => [kind.plural, groupOf(kind)].filter(Boolean).join('.');
 
 async function startOperator(sandbox: Sandbox, options: DemoOptions, ending: AbortController): Promise<void> {
   const { manager } = options.resource;
@@ -64,7 +67,7 @@ async function showExample(
   await show('get', '-f', example);
   const kinds = [...resource.owns.filter(({ optional }) => !optional), ...resource.observes];
   if (kinds.length === 0) return;
-  await show('get', [...new Set(kinds.map(({ plural }) => plural))].join(), '-l', resource.instanceLabel);
+  await show('get', [...new Set(kinds.map(fullName))].join(), '-l', resource.instanceLabel);
 }
 
 async function demonstrate(options: DemoOptions, stay: boolean, ending: AbortController): Promise<void> {

@@ -6,7 +6,6 @@ export interface GroupKind {
 }
 
 export interface Names extends GroupKind {
-  readonly plural: string;
   /** Of the package, the image, the namespace and the ServiceAccount. */
   readonly operator: string;
 }
@@ -33,7 +32,5 @@ export function namesOf({ group, kind }: GroupKind): Names {
   if (kind === 'List')
     throw new UserError('--kind List: kubectl reads that kind as a list of other objects.');
 
-  const singular = kind.toLowerCase();
-  const plural = `${singular.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(s|x|z|ch|sh)$/, '$1e')}s`;
-  return { group, kind, plural, operator: `${singular}-operator` };
+  return { group, kind, operator: `${kind.toLowerCase()}-operator` };
 }

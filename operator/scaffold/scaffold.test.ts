@@ -71,11 +71,3 @@ test.each(['apps', 'Apps.example.org', 'a..b', 'example.org/v1', "a'.b", 'x.k8s.
 test.each(['greeting', 'My-Kind', '2Fast', '', 'List', 'A'.repeat(41)])('the kind %j is refused', (kind) =>
   expect(() => namesOf({ ...GREETING, kind })).toThrow('--kind'),
 );
-
-test.each([
-  ['Greeting', 'greetings'],
-  ['Policy', 'policies'],
-  ['Gateway', 'gateways'],
-  ['Redis', 'redises'],
-  ['Patch', 'patches'],
-])('the plural of %s is %s', (kind, plural) => expect(namesOf({ ...GREETING, kind }).plural).toBe(plural));

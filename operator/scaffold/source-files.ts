@@ -2,14 +2,13 @@ import { toYaml } from '../../lib/resource/yaml.js';
 import { LIBRARY } from './library.js';
 import type { Names } from './names.js';
 
-const resource = ({ group, kind, plural }: Names): string => `\
+const resource = ({ group, kind }: Names): string => `\
 import { childName, defineResource, kinds, labelValue, Manifest, s } from '${LIBRARY}';
 
 export const resource = defineResource({
   group: '${group}',
   version: 'v1alpha1',
   kind: '${kind}',
-  plural: '${plural}',
   schema: {
     spec: s.object({
       image: s.string({ description: 'The container image to run.', minLength: 1 }),
@@ -42,14 +41,18 @@ await runCli({ name: '${operator}', version: '0.1.0', resources: [resource] });
 `;
 
 const synth = ({ operator }: Names): string => `\
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { App } from 'cdk8s';
-import { OperatorChart } from '${LIBRARY}';
+import { OperatorChart, toYaml } from '${LIBRARY}';
 import { resource } from './resource.js';
 
 const image = process.env.OPERATOR_IMAGE || '${operator}:0.1.0';
 const app = new App();
-new OperatorChart(app, '${operator}', { resources: [resource], image });
-app.synth();
+const chart = new OperatorChart(app, '${operator}', { resources: [resource], image });
+
+// In place of app.synth(), whose YAML kubectl misreads for some text, such as a default of '0o755'.
+mkdirSync(app.outdir, { recursive: true });
+writeFileSync(\`\${app.outdir}/${operator}.k8s.yaml\`, toYaml(chart.toJson()));
 `;
 
 const start = ({ operator }: Names): string => `\

@@ -175,6 +175,12 @@ describe.each(Object.keys(sources))('installed from %s', (source) => {
     expect(await run(project, 'node', 'build/operator.mjs', 'render', '-f', 'example.yaml')).toContain(
       'demo-app',
     );
+
+    // Unquoted, as cdk8s writes it, kubectl would read this as a number.
+    const resource = join(project, 'src/resource.ts');
+    writeFileSync(resource, readFileSync(resource, 'utf8').replace('How many pods.', '0o755'));
+    await run(project, 'npm', 'run', 'synth');
+    expect(readFileSync(join(project, 'dist/greeting-operator.k8s.yaml'), 'utf8')).toContain('"0o755"');
     expect(leftovers(tmp)).toEqual([]);
   });
 });
