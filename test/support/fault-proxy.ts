@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Agent, createServer, request } from 'node:https';
-import type { AddressInfo, Socket } from 'node:net';
+import type { Socket } from 'node:net';
+import { freePort } from '../../sandbox/index.js';
 import type { Cluster } from './cluster.js';
 
 /** One request on its way to the API server. */
@@ -71,8 +72,9 @@ export async function startProxy(cluster: Cluster, { host = '127.0.0.1', prefix 
   for (const event of ['connection', 'secureConnection']) {
     server.on(event, (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
   }
-  await once(server.listen(0, host), 'listening');
-  const { port } = server.address() as AddressInfo;
+  // Not one of the system's choosing, which it could give away between `close` and `reopen`.
+  const port = await freePort();
+  await once(server.listen(port, host), 'listening');
 
   const proxy = {
     url: `https://${host.includes(':') ? `[${host}]` : host}:${port}${prefix}`,
