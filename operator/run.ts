@@ -17,7 +17,7 @@ import { liveness, readiness } from './telemetry/probes.js';
 import { serve, type Routes } from './telemetry/server.js';
 
 /** Short, so that a standby leads within 5 s. A pass that is cut off is safely made again. */
-const DRAIN_DEADLINE_MS = 2500;
+export const DRAIN_DEADLINE_MS = 2500;
 
 export interface RunOptions extends RunSettings {
   readonly resources: readonly ResourceDefinition[];

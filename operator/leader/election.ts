@@ -12,11 +12,10 @@ const RENEW_EVERY_MS = 2000;
 /** Faster than client-go, at whose pace a hand-over can take 23 s. */
 const POLL_EVERY_MS = 1000;
 const REQUEST_DEADLINE_MS = RENEW_DEADLINE_MS / 2;
-const RELEASE_DEADLINE_MS = 1500;
 /** After an outage the Lease looks expired through no fault of the leader, who gets this long to renew it. */
 const OUTAGE_GRACE_MS = REQUEST_DEADLINE_MS + RENEW_EVERY_MS;
-/** A Role that was applied along with the Deployment may take a moment to count. */
-const REFUSAL_PATIENCE_MS = 5000;
+/** Failures for less than this are neither an outage nor a refusal: a new Role may take a moment to count. */
+const PATIENCE_MS = 5000;
 
 export interface ElectionOptions {
   /** With connections of its own, so that a renewal never waits behind reconciles. */
@@ -33,7 +32,6 @@ export class Election {
   readonly #options: ElectionOptions;
   readonly #log: Logger;
   #seen?: Sighting;
-  #held = false;
 
   constructor(options: ElectionOptions) {
     this.#options = options;
@@ -42,32 +40,37 @@ export class Election {
 
   /** Stands by until abort or until this replica has the Lease, and then keeps it for as long as `work` runs. */
   async lead(signal: AbortSignal, work: () => Promise<void>): Promise<void> {
-    await this.#acquire(signal);
-    if (!this.#held) return;
+    if (!(await this.#acquire(signal))) return;
     const done = new AbortController();
     await Promise.all([this.#hold(done.signal), work().finally(() => done.abort())]);
     await this.#release();
   }
 
+  /** A holder that cannot renew writes nothing, and so does not count as leading. */
   status(): { name: string; held: boolean } {
-    return { name: this.#options.name, held: this.#held };
+    return { name: this.#options.name, held: this.fence.isOpen() };
   }
 
-  async #acquire(signal: AbortSignal): Promise<void> {
+  async #acquire(signal: AbortSignal): Promise<boolean> {
     this.#log.info({ identity: this.#identity }, 'waiting for the Lease');
-    const startedAt = performance.now();
+    let workedAt = performance.now();
     let failedAt = -Infinity;
+    let graceUntil = -Infinity;
     let everWorked = false;
     while (!signal.aborted) {
       try {
-        if (await this.#tryToTake(performance.now() - failedAt < OUTAGE_GRACE_MS, signal)) {
-          this.#held = true;
-          return this.#log.info('acquired the Lease');
+        if (await this.#tryToTake(performance.now() < graceUntil, signal)) {
+          this.#log.info('acquired the Lease');
+          return true;
         }
+        workedAt = performance.now();
         everWorked = true;
       } catch (error) {
-        if (signal.aborted) return;
-        if (!everWorked && performance.now() - startedAt > REFUSAL_PATIENCE_MS) this.#throwIfRefused(error);
+        if (signal.aborted) break;
+        if (performance.now() - workedAt > PATIENCE_MS) {
+          if (!everWorked) this.#throwIfRefused(error);
+          graceUntil = performance.now() + OUTAGE_GRACE_MS;
+        }
         if (performance.now() - failedAt > OUTAGE_GRACE_MS) {
           this.#log.warn({ error: messageOf(error) }, 'cannot reach the Lease, retrying');
         }
@@ -75,6 +78,7 @@ export class Election {
       }
       await pause(POLL_EVERY_MS, signal);
     }
+    return false;
   }
 
   /**
@@ -110,10 +114,9 @@ export class Election {
 
   /** Lets a standby take over at once. Should that fail, the Lease expires by itself. */
   async #release(): Promise<void> {
-    this.#held = false;
     this.fence.shut();
     try {
-      const signal = AbortSignal.timeout(RELEASE_DEADLINE_MS);
+      const signal = AbortSignal.timeout(REQUEST_DEADLINE_MS);
       // Read again, as a renewal that was cut off may have landed.
       const lease = await this.#read(signal);
       if (lease?.spec?.holderIdentity !== this.#identity) return;
@@ -193,7 +196,7 @@ export class Election {
   }
 
   #throwIfRefused(error: unknown): void {
-    if (!hasCode(error, 403, 404, 422)) return;
+    if (!hasCode(error, 400, 403, 404, 422)) return;
     const { namespace, name } = this.#options;
     const advice =
       error.code === 403

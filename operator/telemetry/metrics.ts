@@ -75,7 +75,7 @@ export class Metrics {
     'host',
     'method',
   ]);
-  readonly #leader = this.#gauge('leader_election_master_status', '1 on the leader, 0 on a standby.', [
+  readonly #leader = this.#gauge('leader_election_master_status', '1 while this replica may write.', [
     'name',
   ]);
   readonly #instances = this.#gauge('operator_instances', 'Instances, by readiness.', [

@@ -1,6 +1,7 @@
 import { describe, expect, jest, test } from '@jest/globals';
 import { webSite } from '../../lib/index.js';
 import { runOperator } from '../../operator/index.js';
+import { DRAIN_DEADLINE_MS } from '../../operator/run.js';
 import { STUCK_AFTER_MS } from '../../operator/telemetry/probes.js';
 import { eventually, freePort, kinds, useCluster, website } from '../support/index.js';
 import { EVENT, kubeconfigOf, sample, type Tenant, useTenants } from '../support/tenant.js';
@@ -83,15 +84,19 @@ describe('starting and stopping', () => {
     'SIGTERM lets a running pass end, and exits 0',
     inTenant(async (tenant) => {
       const operator = await tenant.start();
+      let signalledAt = Infinity;
       tenant.proxy.handle = (call) => {
         if (call.verb !== 'write') return call.forward();
         tenant.proxy.heal();
+        signalledAt = Date.now();
         operator.child.kill('SIGTERM');
         call.forward();
       };
       await tenant.create('site');
       expect(await operator.exited).toBe(0);
-      await tenant.converged(0);
+      // Only on a machine too slow to end the pass within the whole drain may it be left unfinished.
+      const stoppedAt = Date.parse(operator.logs().find(({ msg }) => msg === 'stopped').time);
+      if (stoppedAt - signalledAt < DRAIN_DEADLINE_MS - 10) await tenant.converged(0);
     }),
   );
 

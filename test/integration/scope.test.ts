@@ -109,9 +109,8 @@ test.concurrent(
     await cluster.client.patch(site, { metadata: inShard('unserved'), spec: { replicas: 1 } });
     await eventually(async () => (await gauge(a, 'operator_instances')) === 0);
     await cluster.ready(await cluster.client.patch(site, { metadata: inShard('b') }));
-    await eventually(
-      async () => expect(await cluster.client.list(kinds.PodDisruptionBudget, tenant.namespace)).toEqual([]),
-      { timeoutMs: 20_000 },
+    await eventually(async () =>
+      expect(await cluster.client.list(kinds.PodDisruptionBudget, tenant.namespace)).toEqual([]),
     );
   }),
 );
