@@ -71,6 +71,14 @@ test('a token file is read again after a minute', async () => {
   expect(await afterWriting('two', 1000)).toBe('Bearer two');
 });
 
+test('a token file that is caught empty is refused, and read again at once', async () => {
+  const { credentials } = load(yaml('server: a.test', 'tokenFile: token'));
+  write('token', '');
+  await expect(credentials.get()).rejects.toThrow(/tokenFile .*token is empty/);
+  write('token', 'new');
+  expect((await credentials.get()).headers.authorization).toBe('Bearer new');
+});
+
 test.each([
   ['api.a.test', '', true],
   ['api.a.test', 'b.test, A.test', false],

@@ -77,6 +77,8 @@ function expiryOf(plugin?: ExecStatus): number {
 function staticAuthorization(user: UserEntry): string | undefined {
   const token = inlineOrFile('tokenFile', undefined, user.tokenFile)?.trim() || user.token;
   if (token) return `Bearer ${token}`;
+  // As it is for a moment while it is rewritten. Going on as nobody would bring a 403, which renews nothing.
+  if (user.tokenFile) throw new UserError(`the tokenFile ${user.tokenFile} is empty`);
   return (
     user.username && `Basic ${Buffer.from(`${user.username}:${user.password ?? ''}`).toString('base64')}`
   );
