@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, describe, expect, test } from '@jest/globals';
@@ -130,6 +130,23 @@ withHelm('the chart (needs helm)', () => {
     expect(refusal).toMatch(/specifications of the schema|Quote it/);
   });
 
+  test('gives each alias in a parent chart its own names and its own pods', async () => {
+    const parent = join(home, 'parent');
+    cpSync(CHART, join(parent, 'charts', NAME), { recursive: true });
+    const dependencies = ['a', 'Shard_B'].map((alias) => ({ name: NAME, version: '*', alias }));
+    const chart = { apiVersion: 'v2', name: 'parent', version: '1.0.0', dependencies };
+    writeFileSync(join(parent, 'Chart.yaml'), JSON.stringify(chart));
+
+    const objects = await template(['all', parent], 'Shard_B: {crds: {enabled: false}}');
+    expect(Object.keys(indexed(objects))).toHaveLength(objects.length);
+    const deployments = objects.filter(({ kind }) => kind === 'Deployment');
+    expect(deployments.map(({ metadata }) => metadata.name).sort()).toEqual([
+      'all-a',
+      expect.stringMatching(/^all-shard-b-\w{8}$/),
+    ]);
+    expect(deployments[0].spec.selector).not.toEqual(deployments[1].spec.selector);
+  });
+
   test('leaves braces in a description alone', async () => {
     const description = '{{ .Values.x }} {{{ y }}} {{- z -}} {{/*\n{{';
     const schema = { spec: s.object({ text: s.withDefault(s.string({ description }), '{{ a }}') }) };
@@ -194,6 +211,8 @@ withHelm('releases on a cluster (needs helm)', () => {
     await release('install', 'main', namespace, [CHART]);
     await release('upgrade', 'main', namespace, [CHART, '--set=crds.enabled=false']);
     await release('uninstall', 'main', namespace);
+    await release('install', 'renamed', namespace, [CHART, '--take-ownership']);
+    await release('uninstall', 'renamed', namespace);
 
     expect((await crd()).metadata.deletionTimestamp).toBeUndefined();
     expect(await cluster.client.get(WEBSITE, sites, 'kept')).toEqual(site);

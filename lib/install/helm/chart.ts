@@ -41,7 +41,8 @@ export function helmChart({
     name: placeholder(`include "${name}.name" $`),
     namespace: placeholder('$.Release.Namespace'),
     globalName: placeholder(`include "${name}.globalName" $`),
-    labels: installationLabels(name, placeholder('$.Release.Name')),
+    // The chart's name is its alias in a parent chart, where several copies share one release.
+    labels: installationLabels(placeholder('$.Chart.Name'), placeholder('$.Release.Name')),
   };
   const options = { ...optionsFromValues(name, identity), resources };
   const partsOf = (variant: InstallationOptions): IConstruct[] =>

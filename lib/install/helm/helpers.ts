@@ -6,13 +6,14 @@ import { toTemplate } from './template.js';
 export function helpers(chart: string, identity: Identity): string {
   return `{{/* A name that still suits a Service once "-metrics" is added. */}}
 {{- define "${chart}.name" -}}
-{{- $name := ternary .Release.Name (print .Release.Name "-${chart}") (contains "${chart}" .Release.Name) -}}
+{{- $saysItAll := and (eq .Chart.Name "${chart}") (contains .Chart.Name .Release.Name) -}}
+{{- $name := ternary .Release.Name (print .Release.Name "-" .Chart.Name) $saysItAll -}}
 {{- if .Values.fullnameOverride -}}
 {{ .Values.fullnameOverride }}
 {{- else if regexMatch "^[a-z][-a-z0-9]{0,54}$" $name -}}
 {{ $name }}
 {{- else -}}
-{{ regexReplaceAll "^[0-9]" $name "x\${0}" | replace "." "-" | trunc 46 }}-{{ sha256sum $name | trunc 8 }}
+{{ regexReplaceAll "^[0-9]" $name "x\${0}" | lower | replace "." "-" | replace "_" "-" | trunc 46 }}-{{ sha256sum $name | trunc 8 }}
 {{- end -}}
 {{- end }}
 

@@ -1,12 +1,13 @@
 {{/* A name that still suits a Service once "-metrics" is added. */}}
 {{- define "website-operator.name" -}}
-{{- $name := ternary .Release.Name (print .Release.Name "-website-operator") (contains "website-operator" .Release.Name) -}}
+{{- $saysItAll := and (eq .Chart.Name "website-operator") (contains .Chart.Name .Release.Name) -}}
+{{- $name := ternary .Release.Name (print .Release.Name "-" .Chart.Name) $saysItAll -}}
 {{- if .Values.fullnameOverride -}}
 {{ .Values.fullnameOverride }}
 {{- else if regexMatch "^[a-z][-a-z0-9]{0,54}$" $name -}}
 {{ $name }}
 {{- else -}}
-{{ regexReplaceAll "^[0-9]" $name "x${0}" | replace "." "-" | trunc 46 }}-{{ sha256sum $name | trunc 8 }}
+{{ regexReplaceAll "^[0-9]" $name "x${0}" | lower | replace "." "-" | replace "_" "-" | trunc 46 }}-{{ sha256sum $name | trunc 8 }}
 {{- end -}}
 {{- end }}
 
@@ -30,7 +31,7 @@
   whenUnsatisfiable: ScheduleAnyway
   labelSelector:
     matchLabels:
-      app.kubernetes.io/name: website-operator
+      app.kubernetes.io/name: {{ toJson $.Chart.Name }}
       app.kubernetes.io/instance: {{ toJson $.Release.Name }}
   matchLabelKeys:
     - pod-template-hash
@@ -39,7 +40,7 @@
   whenUnsatisfiable: ScheduleAnyway
   labelSelector:
     matchLabels:
-      app.kubernetes.io/name: website-operator
+      app.kubernetes.io/name: {{ toJson $.Chart.Name }}
       app.kubernetes.io/instance: {{ toJson $.Release.Name }}
   matchLabelKeys:
     - pod-template-hash

@@ -5,7 +5,7 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
   name: {{ toJson (print (include "website-operator.globalName" $) "-edit") }}
@@ -37,7 +37,7 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
     rbac.authorization.k8s.io/aggregate-to-view: "true"
   name: {{ toJson (print (include "website-operator.globalName" $) "-view") }}
 rules:

@@ -5,7 +5,7 @@ kind: ClusterRole
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
   name: {{ toJson (include "website-operator.globalName" $) }}
 rules:
   - apiGroups:
@@ -130,7 +130,7 @@ kind: ClusterRoleBinding
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
   name: {{ toJson (include "website-operator.globalName" $) }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io

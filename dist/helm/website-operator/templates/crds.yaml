@@ -983,6 +983,9 @@ spec:
                       name:
                         type: string
                         description: The child's name.
+                      uid:
+                        type: string
+                        description: The child's UID.
                       rendered:
                         type: string
                         description: A digest of the manifest that was last applied.

@@ -4,18 +4,18 @@ metadata:
   name: {{ toJson (include "website-operator.name" $) }}
   namespace: {{ toJson $.Release.Namespace }}
   labels:
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
 spec:
   replicas: {{ toJson $.Values.replicaCount }}
   selector:
     matchLabels:
-      app.kubernetes.io/name: website-operator
+      app.kubernetes.io/name: {{ toJson $.Chart.Name }}
       app.kubernetes.io/instance: {{ toJson $.Release.Name }}
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: website-operator
+        app.kubernetes.io/name: {{ toJson $.Chart.Name }}
         app.kubernetes.io/instance: {{ toJson $.Release.Name }}
       {{- if $.Values.podAnnotations }}
       annotations: {{ toJson $.Values.podAnnotations }}
@@ -101,7 +101,7 @@ kind: PodDisruptionBudget
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
   name: {{ toJson (include "website-operator.name" $) }}
   namespace: {{ toJson $.Release.Namespace }}
 spec:
@@ -109,5 +109,5 @@ spec:
   selector:
     matchLabels:
       app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-      app.kubernetes.io/name: website-operator
+      app.kubernetes.io/name: {{ toJson $.Chart.Name }}
   unhealthyPodEvictionPolicy: AlwaysAllow

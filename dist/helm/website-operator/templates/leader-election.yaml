@@ -3,7 +3,7 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
   name: {{ toJson (print (include "website-operator.name" $) "-leader-election") }}
   namespace: {{ toJson $.Release.Namespace }}
 rules:
@@ -21,7 +21,7 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
   name: {{ toJson (print (include "website-operator.name" $) "-leader-election") }}
   namespace: {{ toJson $.Release.Namespace }}
 roleRef:

@@ -9,7 +9,7 @@ metadata:
     {{- range $key, $value := omit (default dict $.Values.monitoring.labels) "app.kubernetes.io/name" "app.kubernetes.io/instance" }}
     {{ toJson $key }}: {{ toJson $value }}
     {{- end }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
 spec:
   groups:

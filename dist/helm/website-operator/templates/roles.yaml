@@ -5,7 +5,7 @@ kind: Role
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
   name: {{ toJson (include "website-operator.globalName" $) }}
   namespace: {{ toJson $namespace }}
 rules:
@@ -131,7 +131,7 @@ kind: RoleBinding
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
   name: {{ toJson (include "website-operator.globalName" $) }}
   namespace: {{ toJson $namespace }}
 roleRef:

@@ -3,7 +3,7 @@ kind: ServiceAccount
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
   name: {{ toJson (include "website-operator.name" $) }}
   namespace: {{ toJson $.Release.Namespace }}
 automountServiceAccountToken: false

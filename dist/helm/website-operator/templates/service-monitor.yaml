@@ -5,7 +5,7 @@ kind: Service
 metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
   name: {{ toJson (print (include "website-operator.name" $) "-metrics") }}
   namespace: {{ toJson $.Release.Namespace }}
 spec:
@@ -15,7 +15,7 @@ spec:
       targetPort: metrics
   selector:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
@@ -26,12 +26,12 @@ metadata:
     {{- range $key, $value := omit (default dict $.Values.monitoring.labels) "app.kubernetes.io/name" "app.kubernetes.io/instance" }}
     {{ toJson $key }}: {{ toJson $value }}
     {{- end }}
-    app.kubernetes.io/name: website-operator
+    app.kubernetes.io/name: {{ toJson $.Chart.Name }}
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
 spec:
   selector:
     matchLabels:
-      app.kubernetes.io/name: website-operator
+      app.kubernetes.io/name: {{ toJson $.Chart.Name }}
       app.kubernetes.io/instance: {{ toJson $.Release.Name }}
   endpoints:
     - port: metrics
