@@ -56,6 +56,15 @@ test('plain kubectl apply installs it, and its two pods pass restricted Pod Secu
   });
 });
 
+test('applying it again, from the client or on the server, changes nothing', async () => {
+  const specs = () => cluster.kubectl(['get', '-f', fromRoot(MANIFEST), '-o=jsonpath={.items[*].spec}']);
+  const before = await specs();
+  expect(before).toContain('--leader-elect');
+  await install();
+  await cluster.kubectl(['apply', '--server-side', '-f', fromRoot(MANIFEST)]);
+  expect(await specs()).toBe(before);
+});
+
 test('kustomize gives the same objects, and the documented overlay sets the image', async () => {
   const built = objectsIn(await cluster.kubectl(['kustomize', fromRoot('dist')]));
   expect(indexed(built)).toEqual(indexed(objectsInFile(MANIFEST)));
