@@ -36,6 +36,8 @@ test.concurrent(
       url: `http://my-nginx-service.${namespace}.svc.cluster.local`,
     });
     await expect(inPod(site, 'ls /var/run/secrets/kubernetes.io')).rejects.toThrow('No such file');
+    // How Apache, when it stops, learns that a worker of another user is still answering.
+    await inPod(site, 'kill -0 $(pidof nginx)');
   },
 );
 
@@ -50,6 +52,8 @@ test.concurrent(
     expect(await serves(site)).toContain('Welcome to nginx!');
     expect(await inPod(site, 'touch /tmp/a && id -u')).toBe('101\n');
     await expect(inPod(site, 'touch /a')).rejects.toThrow('Read-only file system');
+    // A program that is marked with NET_BIND_SERVICE (0x400) may start, and nothing else is held.
+    expect(await inPod(site, 'grep Cap /proc/1/status')).toMatch(/CapEff:\s0+\nCapBnd:\s0+400\n/);
   },
 );
 

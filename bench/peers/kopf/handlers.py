@@ -22,7 +22,7 @@ def child(api_version, kind, name, spec):
 
 def deployment_of(name, spec):
     selector = {"matchLabels": selector_of(name)}
-    capabilities = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "NET_BIND_SERVICE", "SETGID", "SETUID"]
+    capabilities = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "KILL", "NET_BIND_SERVICE", "SETGID", "SETUID"]
     pod = {
         "containers": [{
             "name": "web",
