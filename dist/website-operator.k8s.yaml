@@ -218,6 +218,10 @@ spec:
                             required:
                               - resource
                             description: A request or limit of the container.
+                            x-kubernetes-validations:
+                              - rule: "!has(self.divisor) || (type(self.divisor) == int ? self.divisor <= 1 : self.divisor in ['0', '1'] || self.divisor in (self.resource.endsWith('.cpu') ? [\"1m\"] : [\"1k\",\"1M\",\"1G\",\"1T\",\"1P\",\"1E\",\"1Ki\",\"1Mi\",\"1Gi\",\"1Ti\",\"1Pi\",\"1Ei\"]))"
+                                message: must be 1 or 1m for cpu, and otherwise 1 or one unit of bytes, such as 1k or 1Mi
+                                fieldPath: ".divisor"
                         description: Where the value comes from.
                         x-kubernetes-validations:
                           - rule: "[has(self.configMapKeyRef), has(self.secretKeyRef), has(self.fieldRef), has(self.resourceFieldRef)].exists_one(given, given)"
@@ -905,6 +909,10 @@ spec:
                             required:
                               - cidr
                             description: Addresses by range.
+                            x-kubernetes-validations:
+                              - rule: "!has(self.except) || self.except.all(e, e.contains(':') == self.cidr.contains(':') && (!e.matches('^[^/]*/[0-9]{1,3}$') || !self.cidr.matches('^[^/]*/[0-9]{1,3}$') || int(e.split('/')[1]) > int(self.cidr.split('/')[1])))"
+                                message: each must be a smaller range than cidr, of the same IP version
+                                fieldPath: ".except"
                         description: One peer, as in a NetworkPolicy.
                         x-kubernetes-validations:
                           - rule: has(self.ipBlock) != (has(self.podSelector) || has(self.namespaceSelector))
@@ -993,6 +1001,9 @@ spec:
                       name:
                         type: string
                         description: The child's name.
+                      uid:
+                        type: string
+                        description: The child's UID.
                       rendered:
                         type: string
                         description: A digest of the manifest that was last applied.

@@ -29,7 +29,7 @@ copied, except the label \`example.com/shard\`. For the annotation \`example.com
 Rollouts start a new pod before they stop an old one, and the old one keeps serving for \`drainSeconds\`. Pods prefer
 different nodes, and get no service links and no API token. Both security profiles set the RuntimeDefault seccomp
 profile, forbid privilege escalation and drop all capabilities. Baseline adds back CHOWN, DAC_OVERRIDE, FOWNER,
-NET_BIND_SERVICE, SETGID and SETUID.
+KILL, NET_BIND_SERVICE, SETGID and SETUID. Restricted adds back only NET_BIND_SERVICE.
 
 ## Good to know
 
@@ -37,7 +37,7 @@ NET_BIND_SERVICE, SETGID and SETUID.
 - A quantity is an integer or a string, so \`0.5\` needs quotes.
 - A pod that does not run as root can still bind port 80. With \`runAsUser\`, a writable claim is given to the group of that number.
 - Two pods run during a rollout, even at one replica. A ReadWriteOnce claim holds the rollout up if they land on different nodes.
-- A few things are checked only in the child, and stall the site as \`ApplyRejected\`: an \`except\` range outside its \`cidr\`, a \`divisor\` that does not suit its resource, the amount of an extended resource.
+- A few things are checked only in the child, and stall the site as \`ApplyRejected\`: an \`except\` range outside its \`cidr\`, the amount of an extended resource.
 - An outside autoscaler must target the WebSite, not its Deployment.
 - Kubernetes 1.30 and 1.31 take only letters, digits, \`-\`, \`_\` and \`.\` in a variable's name, and no leading digit.
 `;

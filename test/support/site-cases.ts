@@ -198,6 +198,31 @@ export const siteCases: SiteCase[] = [
     'env[0].valueFrom.resourceFieldRef.resource',
     'limits.',
   ),
+  ...each(
+    [
+      ['limits.cpu', '1m'],
+      ['limits.cpu', 1],
+      ['requests.cpu', '0'],
+      ['limits.memory', '1k'],
+      ['limits.ephemeral-storage', '1Ei'],
+    ],
+    ([resource, divisor], l) => accept(`divisor ${l}`, from({ resourceFieldRef: { resource, divisor } })),
+  ),
+  ...each(
+    [
+      ['limits.cpu', '1Mi'],
+      ['limits.cpu', '100m'],
+      ['limits.memory', '1m'],
+      ['limits.memory', 1024],
+    ],
+    ([resource, divisor], l) =>
+      refuse(
+        `divisor ${l}`,
+        from({ resourceFieldRef: { resource, divisor } }),
+        'env[0].valueFrom.resourceFieldRef.divisor',
+        'must be 1 or 1m',
+      ),
+  ),
   refuse(
     'a key with a slash',
     from({ secretKeyRef: { name: 'a', key: 'a/b' } }),
@@ -475,6 +500,21 @@ export const siteCases: SiteCase[] = [
       'networkPolicy.from[0].ipBlock.cidr',
       'must be a range',
     ),
+  ),
+  accept('an IPv6 exception', peer({ ipBlock: { cidr: '::/0', except: ['fd00::/8'] } })),
+  ...each(['10.0.0.0/8', '10.1.0.0/16', 'fd00::/64'], (range, l) =>
+    refuse(
+      `exception ${l}`,
+      peer({ ipBlock: { cidr: '10.1.0.0/16', except: [range] } }),
+      'networkPolicy.from[0].ipBlock.except',
+      'a smaller range',
+    ),
+  ),
+  refuse(
+    'an exception that is no range',
+    peer({ ipBlock: { cidr: '10.0.0.0/8', except: ['10.0.0.1'] } }),
+    'networkPolicy.from[0].ipBlock.except[0]',
+    'must be a range',
   ),
   refuse('no peers', { networkPolicy: { from: [] } }, 'networkPolicy.from'),
   refuse('an empty peer', peer({}), 'networkPolicy.from[0]', 'set either ipBlock'),

@@ -1,4 +1,4 @@
-import { s } from '../../schema/builders.js';
+import { type Rule, s } from '../../schema/builders.js';
 import { quantity } from './resources.js';
 import { exactlyOneOf, matching, notMatching } from './rules.js';
 import { objectName } from './text.js';
@@ -45,6 +45,18 @@ const fieldRef = s.object(
   { description: 'A field of the pod.' },
 );
 
+const CPU_UNITS = ['1m'];
+const BYTE_UNITS = [...'kMGTPE', ...[...'KMGTPE'].map((prefix) => `${prefix}i`)].map((unit) => `1${unit}`);
+
+/** 0 is what the server writes for "none". */
+const divisorSuitsResource: Rule<{ resource: string; divisor?: number | string }> = {
+  rule: `!has(self.divisor) || (type(self.divisor) == int ? self.divisor <= 1 : self.divisor in ['0', '1'] || self.divisor in (self.resource.endsWith('.cpu') ? ${JSON.stringify(CPU_UNITS)} : ${JSON.stringify(BYTE_UNITS)}))`,
+  message: 'must be 1 or 1m for cpu, and otherwise 1 or one unit of bytes, such as 1k or 1Mi',
+  fieldPath: '.divisor',
+  holds: ({ resource, divisor = 1 }) =>
+    ['0', '1', ...(resource.endsWith('.cpu') ? CPU_UNITS : BYTE_UNITS)].includes(String(divisor)),
+};
+
 const resourceFieldRef = s.object(
   {
     containerName: s.optional(
@@ -62,7 +74,7 @@ const resourceFieldRef = s.object(
     }),
     divisor: s.optional(quantity('The unit to count in, such as 1m or 1Mi.')),
   },
-  { description: 'A request or limit of the container.' },
+  { description: 'A request or limit of the container.', rules: [divisorSuitsResource] },
 );
 
 const valueFrom = s.object(

@@ -1,4 +1,4 @@
-import { s } from '../../schema/builders.js';
+import { type Rule, s } from '../../schema/builders.js';
 import { matching } from './rules.js';
 import { labelKey, labels, labelText } from './text.js';
 
@@ -17,6 +17,19 @@ const cidr = (description: string) =>
       matching(new RegExp(`^(${IPV4}|${IPV6})$`), 'must be a range such as 10.0.0.0/8 or 2001:db8::/32'),
     ],
   });
+
+const prefixLength = (range: string): number => Number(/^[^/]*\/([0-9]{1,3})$/.exec(range)?.[1]);
+
+/** Whether one range lies inside another is beyond CEL in 1.30. This catches the two being swapped, or alike. */
+const exceptionsAreNarrower: Rule<{ cidr: string; except?: readonly string[] }> = {
+  rule: "!has(self.except) || self.except.all(e, e.contains(':') == self.cidr.contains(':') && (!e.matches('^[^/]*/[0-9]{1,3}$') || !self.cidr.matches('^[^/]*/[0-9]{1,3}$') || int(e.split('/')[1]) > int(self.cidr.split('/')[1])))",
+  message: 'each must be a smaller range than cidr, of the same IP version',
+  fieldPath: '.except',
+  holds: ({ cidr: whole, except = [] }) =>
+    except.every(
+      (part) => part.includes(':') === whole.includes(':') && !(prefixLength(part) <= prefixLength(whole)),
+    ),
+};
 
 const requirement = s.object(
   {
@@ -63,7 +76,7 @@ const peer = s.object(
             s.array(cidr('One range.'), { description: 'Ranges within it to leave out.', maxItems: 32 }),
           ),
         },
-        { description: 'Addresses by range.' },
+        { description: 'Addresses by range.', rules: [exceptionsAreNarrower] },
       ),
     ),
   },
