@@ -49,6 +49,12 @@ describe('the words stay the same', () => {
     }
   });
 
+  test('through pulls that fail from one source port after another', () => {
+    const failure = (port: number) =>
+      explain([pod(waiting('ErrImagePull', `lookup a: read udp 10.0.0.1:${port}->10.0.0.2:53: timeout`))]);
+    expect(failure(1)).toEqual(failure(2));
+  });
+
   test('through every state of a crash loop', () => {
     for (const state of [
       { state: exited(3).lastState },
@@ -74,6 +80,14 @@ describe('the words stay the same', () => {
     );
   });
 });
+
+test.each(['RegistryUnavailable', 'SignatureValidationFailed', 'ImageInspectError'])(
+  '%s is a failed pull',
+  (reason) =>
+    expect(explain([pod(waiting(reason, 'no'))])).toEqual(
+      failed('ImagePullFailed', 'Container web cannot pull image a:1: no'),
+    ),
+);
 
 test('a container that is stopped for failing a probe says so', () => {
   const { message } = explain([pod(exited(137))], [unhealthy('Liveness probe failed: statuscode: 500')]);
@@ -117,6 +131,10 @@ test.each([
   [
     'a generation that the Deployment controller has not seen',
     () => explain([pod(exited(1))], [], deployment({ observedGeneration: 1 })),
+  ],
+  [
+    'a pod that starts again after its node did',
+    () => explain([pod({ ...running, ...exited(255, 'Unknown') }, unreadySince('05'))]),
   ],
   ['a pod that is merely starting', () => explain([pod(waiting('ContainerCreating')), pod(running)])],
   [

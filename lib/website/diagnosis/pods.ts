@@ -28,11 +28,24 @@ interface PodStatus {
 
 type Warnings = Observation['warnings'];
 
-const PULL_FAILURES = ['ErrImagePull', 'ImagePullBackOff', 'ErrImageNeverPull', 'InvalidImageName'];
+const PULL_FAILURES = [
+  'ErrImagePull',
+  'ImagePullBackOff',
+  'ErrImageNeverPull',
+  'InvalidImageName',
+  'ImageInspectError',
+  'RegistryUnavailable',
+  'SignatureValidationFailed',
+];
 const CONFIG_FAILURES = ['CreateContainerConfigError', 'CreateContainerError'];
 const SETUP_FAILURES = ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox'];
 /** How a container ends when the kubelet stops it for failing a probe: by itself, by SIGKILL or by SIGTERM. */
 const STOP_CODES = [0, 137, 143];
+/** The container did not fail: it was lost, as when its node restarts. */
+const LOST = ['Unknown', 'ContainerStatusUnknown'];
+
+/** Each attempt comes from another source port, which is no news. */
+const withoutSource = (message: string): string => message.replace(/\S+:\d+->/g, '');
 
 const statusOf = (pod: KubeObject): PodStatus => pod.status ?? {};
 
@@ -43,7 +56,7 @@ function unreadyContainers(pod: KubeObject): ContainerStatus[] {
 
 /** The registry's own words, without the wrapping that changes as the kubelet tries and backs off in turn. */
 function pullError(message = ''): string {
-  return message
+  return withoutSource(message)
     .replace(/^(Back-off pulling|Failed to pull) image "[^"]*"(: )?/, '')
     .replace(/^ErrImagePull: /, '')
     .replace(/^rpc error: code = \w+ desc = /, '');
@@ -53,13 +66,13 @@ function pullError(message = ''): string {
 function exitOf(pod: KubeObject, { state, lastState }: ContainerStatus): Exit | undefined {
   const unreadySince = conditionOf(pod, 'Ready')?.lastTransitionTime ?? '';
   const recovered = state?.running?.startedAt !== undefined && unreadySince > state.running.startedAt;
-  return recovered ? undefined : (state?.terminated ?? lastState?.terminated);
+  const exit = state?.terminated ?? lastState?.terminated;
+  return recovered || LOST.includes(exit?.reason ?? '') ? undefined : exit;
 }
 
-/** Each probe comes from another source port, which is no news. */
 function probeFailure(warnings: Warnings, probes: RegExp): string | undefined {
   const warning = warnings.find(({ reason, message }) => reason === 'Unhealthy' && probes.test(message));
-  return warning?.message.replace(/\S+:\d+->/, '').trim();
+  return warning && withoutSource(warning.message).trim();
 }
 
 function exitCause(name: string, { exitCode, reason, message }: Exit, warnings: Warnings): Health {
@@ -108,7 +121,7 @@ function isSettingUp(pod: KubeObject): boolean {
 function setupCause(warnings: Warnings): Health | undefined {
   const messages = warnings
     .filter(({ reason }) => SETUP_FAILURES.includes(reason))
-    .map(({ message }) => message.replace(/ "[0-9a-f]{64}"/, ''))
+    .map(({ message }) => withoutSource(message).replace(/ "[0-9a-f]{64}"/, ''))
     .sort();
   const missing = messages.find((message) => /(secret|configmap) "[^"]+" not found/.test(message));
   if (missing) return failed('MountMissing', missing);
