@@ -4,14 +4,39 @@ import { followMigrationGuide, tutorialChildren, tutorialSite } from '../support
 import { startLoad, useRealCluster } from './support/index.js';
 
 const cluster = useRealCluster();
+const ENDPOINT_SLICE = { apiVersion: 'discovery.k8s.io/v1', kind: 'EndpointSlice' };
+
+const annotateOnly = (namespace: string) =>
+  cluster.client.create(
+    website(namespace, 'my-nginx', { replicas: 2 }, { annotations: { 'example.com/adopt': 'true' } }),
+  );
+
+/** The fewest pods that the namespace's one Service has had ready, from now until it has only others. */
+async function watchEndpoints(namespace: string) {
+  const readyIn = ({ endpoints }: any): string[] =>
+    (endpoints ?? [])
+      .filter(({ conditions }: any) => conditions.ready)
+      .map(({ targetRef }: any) => targetRef.uid);
+  const events = cluster.client.watch(ENDPOINT_SLICE, namespace);
+  const first = readyIn((await events.next()).value.object);
+  return async () => {
+    let fewest = first.length;
+    for await (const { type, object } of events) {
+      const ready = type === 'DELETED' ? [] : readyIn(object);
+      fewest = Math.min(fewest, ready.length);
+      if (!ready.some((uid) => first.includes(uid))) break;
+    }
+    return fewest;
+  };
+}
 
 /** Lets `adopt` take over the tutorial's children under load, and gives what the requests saw. */
-async function adoptUnderLoad(adopt: (namespace: string) => Promise<any>) {
+async function adoptUnderLoad(adopt: (namespace: string) => Promise<any>, lifecycle?: object) {
   const { client } = cluster;
   const namespace = await cluster.namespace('adopt');
-  const before = await Promise.all(
-    tutorialChildren(namespace, 'my-nginx').map((child) => client.create(child)),
-  );
+  const children: any[] = tutorialChildren(namespace, 'my-nginx');
+  children[0].spec.template.spec.containers[0].lifecycle = lifecycle;
+  const before = await Promise.all(children.map((child) => client.create(child)));
   await cluster.kubectl(['rollout', 'status', '-n', namespace, 'deployment/my-nginx-deployment']);
   const load = await startLoad(cluster, namespace, 'my-nginx-service');
 
@@ -46,11 +71,17 @@ test('the migration guide adopts the children in place, and fails no request', a
   expect(await cluster.client.list(WEBSITE, site.metadata.namespace)).toEqual([]);
 });
 
-test('the annotation alone adopts them in place, with no outage', async () => {
-  const annotations = { 'example.com/adopt': 'true' };
-  const { failures, sent } = await adoptUnderLoad((namespace) =>
-    cluster.client.create(website(namespace, 'my-nginx', { replicas: 2 }, { annotations })),
-  );
-  // The tutorial's pods do not drain, so each may refuse the requests of the instant in which it stops.
-  expect(failures.length).toBeLessThan(sent * 0.05);
+test('the annotation alone fails no request, if the old pods drain', async () => {
+  const { failures } = await adoptUnderLoad(annotateOnly, { preStop: { sleep: { seconds: 5 } } });
+  expect(failures).toEqual([]);
+});
+
+// These pods stop before kube-proxy hears of it. How many requests that costs depends on the node alone.
+test("the annotation alone never leaves the Service without a ready pod, though the tutorial's do not drain", async () => {
+  let fewestReady!: () => Promise<number>;
+  await adoptUnderLoad(async (namespace) => {
+    fewestReady = await watchEndpoints(namespace);
+    return annotateOnly(namespace);
+  });
+  expect(await fewestReady()).toBeGreaterThan(0);
 });

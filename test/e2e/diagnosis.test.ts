@@ -10,19 +10,18 @@ async function explains(spec: object, reason: string, message: RegExp) {
   const site = await cluster.client.create(
     website(await cluster.namespace('why'), 'site', { drainSeconds: 0, ...spec }),
   );
-  await cluster.waitFor(
-    site,
-    'Ready',
-    { status: 'False', reason, message: expect.stringMatching(message) },
-    30_000,
-  );
+  await cluster.explains(site, reason, message);
   return site;
 }
 
 test.concurrent.each([
   [
     'out of memory',
-    { ...shell('exec dd if=/dev/zero of=/dev/null bs=200M'), resources: { limits: { memory: '32Mi' } } },
+    // The runtime misses a kill that comes before it has begun to watch for one.
+    {
+      ...shell('sleep 2; exec dd if=/dev/zero of=/dev/null bs=200M'),
+      resources: { limits: { memory: '32Mi' } },
+    },
     'OutOfMemory',
     /OOMKilled/,
     { ...stock, resources: null },

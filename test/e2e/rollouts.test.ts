@@ -58,8 +58,8 @@ test.concurrent(
   async () => {
     const { site, load, before, uids } = await underLoad({ replicas: 2, ...page('one') });
     await cluster.client.patch(site, { spec: { image: 'nginx:no-such-tag', ...page('two') } });
-    const message = expect.stringMatching(/nginx:no-such-tag.*not found/);
-    const stalled = await cluster.waitFor(site, 'Stalled', { reason: 'ImagePullFailed', message }, 30_000);
+    await cluster.explains(site, 'ImagePullFailed', /nginx:no-such-tag.*not found/);
+    const stalled = await cluster.waitFor(site, 'Stalled', { reason: 'ImagePullFailed' });
     expect(stalled.status.readyReplicas).toBe(2);
 
     await cluster.client.patch(site, { spec: { image: 'nginx:latest', ...page('one') } });

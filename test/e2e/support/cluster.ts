@@ -17,6 +17,18 @@ import {
 } from '../../support/index.js';
 
 const NAME = 'website-operator';
+const EVENT = { apiVersion: 'v1', kind: 'Event' };
+/** By the reason that a site gives, those of the Warning events that its pods get. */
+const SYMPTOMS: Record<string, string[]> = {
+  ContainerConfigError: ['Failed'],
+  CrashLoop: ['BackOff', 'Failed'],
+  ImagePullFailed: ['Failed'],
+  MountMissing: ['FailedMount'],
+  OutOfMemory: ['BackOff'],
+  ProbeFailed: ['Unhealthy'],
+  Unschedulable: ['FailedScheduling'],
+};
+
 export const unique = (prefix: string) => `${prefix}-${randomBytes(3).toString('hex')}`;
 
 /** The command line that runs kubectl against the cluster under test, and never against the current context. */
@@ -111,6 +123,24 @@ async function connect() {
       { timeoutMs, intervalMs: 300 },
     );
 
+  /** Waits for a site to give its cause. The 30 s run from the cluster's own first warning, however slow the node. */
+  async function explains(site: any, reason: string, message: RegExp) {
+    const fieldSelector = 'type=Warning,involvedObject.kind=Pod';
+    await eventually(
+      async () =>
+        (await client.list(EVENT, site.metadata.namespace, { fieldSelector })).some((event) =>
+          SYMPTOMS[reason]!.includes(event.reason),
+        ),
+      { timeoutMs: 90_000, intervalMs: 500 },
+    );
+    return waitFor(
+      site,
+      'Ready',
+      { status: 'False', reason, message: expect.stringMatching(message) },
+      30_000,
+    );
+  }
+
   return {
     client,
     dir,
@@ -119,6 +149,7 @@ async function connect() {
     createTemporary,
     kubeconfigFor,
     waitFor,
+    explains,
     ready: (object: any) => waitFor(object, 'Ready'),
     onStop: (cleanUp: () => unknown) => void cleanUps.push(cleanUp),
     async namespace(prefix = 'e2e', labels?: Record<string, string>) {
