@@ -150,14 +150,14 @@ test.concurrent(
   inTenant(async (tenant) => {
     const { disturb, caughtUp } = await scenario(tenant);
     const seen = new Map<string, number>();
-    // Each kind of request meets a burst of its own.
+    // Each kind of request meets a burst of its own. They are short, as a site's backoff doubles through all of them.
     tenant.proxy.handle = (call) => {
       const key = `${call.verb} ${call.url.pathname}`;
       const count = seen.set(key, (seen.get(key) ?? 0) + 1).get(key)!;
-      if (count > (call.verb === 'watch' ? 2 : 3)) return call.forward();
+      if (count > 2) return call.forward();
       return count === 1
         ? call.refuse(502, {}, '<html>Bad Gateway</html>')
-        : call.refuse(count === 2 ? 503 : 500);
+        : call.refuse(call.verb === 'watch' ? 503 : 500);
     };
     tenant.proxy.cut();
     await disturb();
