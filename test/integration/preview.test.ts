@@ -205,8 +205,12 @@ describe('diff', () => {
     const { name, namespace, labels, ownerReferences } = content.metadata;
     const metadata = { name, namespace, labels, ownerReferences };
     await cluster.client.create({ ...content, metadata, immutable: true, data: { other: 'theirs' } });
-    const { code, stdout } = await diff(site);
-    expect([code, stdout]).toEqual([1, expect.stringContaining('would be deleted and created again')]);
+    const { code, stdout, stderr } = await diff(site);
+    expect([code, stdout, stderr]).toEqual([
+      1,
+      expect.stringContaining('would be deleted and created again'),
+      '',
+    ]);
     expect(changedLines(stdout)).toEqual(
       expect.arrayContaining(['- other: theirs', expect.stringMatching(/^\+.*: ours/)]),
     );
