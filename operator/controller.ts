@@ -143,7 +143,7 @@ export class Controller {
     this.#startedAt.delete(key);
 
     const { changes, stalled } = result;
-    const repaired = changes.some(({ action }) => action === 'repaired');
+    const repaired = changes.some(({ action }) => action === 'repaired' || action === 'adopted');
     const fight = repaired ? this.#fights.repaired(key, performance.now()) : 'none';
     if (instance) this.#log(instance, result, fight === 'started');
     const tookMs = performance.now() - started;

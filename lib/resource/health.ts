@@ -8,15 +8,19 @@ export interface Problem {
 }
 
 /** `progressing` becomes the Reconciling condition, and `failed` becomes Stalled. */
-export type Health = { readonly state: 'ready' } | ({ readonly state: 'progressing' | 'failed' } & Problem);
+export interface Trouble extends Problem {
+  readonly state: 'progressing' | 'failed';
+}
+
+export type Health = { readonly state: 'ready' } | Trouble;
 
 export const READY: Health = { state: 'ready' };
 
-export function progressing(reason: string, message: string): Health {
+export function progressing(reason: string, message: string): Trouble {
   return { state: 'progressing', reason, message };
 }
 
-export function failed(reason: string, message: string): Health {
+export function failed(reason: string, message: string): Trouble {
   return { state: 'failed', reason, message };
 }
 

@@ -20,6 +20,9 @@ export function deploymentHealth(deployment: KubeObject): Health {
   const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = status;
   if ([replicas, updatedReplicas, availableReplicas].every((count) => count === wanted)) return READY;
 
+  if (valueAt(deployment, ['spec', 'paused'])) {
+    return progressing('RolloutPaused', `${name} is paused. Continue with kubectl rollout resume.`);
+  }
   const progress = conditionOf(deployment, 'Progressing');
   if (progress?.reason === 'ProgressDeadlineExceeded')
     return failed(progress.reason, `${name}: ${progress.message}`);

@@ -18,6 +18,7 @@ const receipt = s.object({
   apiVersion: s.string({ description: "The child's API version." }),
   kind: s.string({ description: "The child's kind." }),
   name: s.string({ description: "The child's name." }),
+  uid: s.optional(s.string({ description: "The child's UID." })),
   rendered: s.optional(s.string({ description: 'A digest of the manifest that was last applied.' })),
   applied: s.optional(
     s.string({ description: "A digest of the operator's fields as the server then stored them." }),

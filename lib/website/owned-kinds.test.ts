@@ -1,5 +1,9 @@
 import { expect, test } from '@jest/globals';
+import { renderGraph } from '../resource/render.js';
+import { applyDefaults } from '../schema/defaults.js';
+import { webSite } from './index.js';
 import { ownedKinds } from './owned-kinds.js';
+import { webSiteSpec } from './schema/spec.js';
 
 const deployments = ownedKinds.find(({ kind }) => kind === 'Deployment')!;
 
@@ -21,3 +25,31 @@ test('a Deployment that selects on more than app cannot be adopted, and the mess
   const { message } = deployments.refuses!(selecting({ app: 'a' }), selecting({ app: 'a', tier: 'web' }))!;
   expect(message).toMatch(/from .*"tier":"web".* to .*"app":"a"/);
 });
+
+test.each(['shop', 'www.example.com'])(
+  "the optional children of %s are known by their names, and others' are not",
+  (name) => {
+    const spec = {
+      image: 'i',
+      replicas: 2,
+      content: { files: { a: '' } },
+      networkPolicy: { from: [{ podSelector: {} }] },
+    };
+    const hosts = ['a.example'];
+    for (const more of [
+      { expose: { hosts } },
+      { expose: { hosts, gateway: { name: 'g' } }, autoscaling: { maxReplicas: 2 } },
+    ]) {
+      const site: any = { metadata: { name }, spec: applyDefaults(webSiteSpec, { ...spec, ...more }) };
+      for (const { kind, manifest } of renderGraph(webSite, site).filter(
+        ({ kind }) => !/^(Deployment|Service)$/.test(kind.kind),
+      )) {
+        expect(
+          [manifest.metadata.name, `${manifest.metadata.name}-copy`].map((each) =>
+            kind.mayBeNamed?.(site, each),
+          ),
+        ).toEqual([true, false]);
+      }
+    }
+  },
+);

@@ -3,12 +3,18 @@ import { conditionsOf, type Problem } from '../resource/health.js';
 import { canonicalJson, valueAt, withValueAt } from '../resource/json.js';
 import { deploymentHealth } from '../resource/kind-health.js';
 import { kinds } from '../resource/kinds.js';
+import { childName } from '../resource/names.js';
 import type { KubeObject } from '../resource/objects.js';
 import { TEMPLATE_VERSION_PATH } from './diagnosis/diagnose.js';
 import type { WebSiteSpec } from './schema/spec.js';
-import { ADOPT_ANNOTATION, fewestPods, SITE_LABEL } from './site.js';
+import { ADOPT_ANNOTATION, fewestPods, type Site, SITE_LABEL } from './site.js';
 
 const metadataOnly = (): Record<string, never> => ({});
+
+const named =
+  (suffix: string) =>
+  (site: Site, name: string): boolean =>
+    name === childName(site.metadata.name, suffix);
 
 function selectorChange(rendered: KubeObject, live: KubeObject): Problem | undefined {
   const [wanted, actual] = [rendered, live].map((object) => valueAt(object, ['spec', 'selector']));
@@ -27,11 +33,14 @@ function selectorChange(rendered: KubeObject, live: KubeObject): Problem | undef
 }
 
 function trimDeployment(live: KubeObject): Record<string, unknown> {
-  const { replicas, selector } = live.spec as Record<string, unknown>;
+  const { replicas, selector, paused } = live.spec as Record<string, unknown>;
   const conditions = conditionsOf(live).filter(
     ({ type, reason }) => type === 'ReplicaFailure' || reason === 'ProgressDeadlineExceeded',
   );
-  const trimmed = { spec: { replicas, selector }, status: { ...(live.status as object), conditions } };
+  const trimmed = {
+    spec: { replicas, selector, paused },
+    status: { ...(live.status as object), conditions },
+  };
   return withValueAt(trimmed, TEMPLATE_VERSION_PATH, valueAt(live, TEMPLATE_VERSION_PATH));
 }
 
@@ -39,6 +48,8 @@ export const ownedKinds: readonly OwnedKind<WebSiteSpec>[] = [
   {
     ...kinds.ConfigMap,
     recreate: true,
+    mayBeNamed: (site, name) =>
+      name.match(/content-[0-9a-f]{10}/g)?.some((suffix) => named(suffix)(site, name)) ?? false,
     // Until the rollout ends, an old pod may be replaced by another that mounts the old content.
     stillNeeded: (_, siblings) =>
       siblings.some((child) => child.kind === 'Deployment' && deploymentHealth(child).state !== 'ready'),
@@ -49,16 +60,20 @@ export const ownedKinds: readonly OwnedKind<WebSiteSpec>[] = [
     handOver: [
       {
         path: ['spec', 'replicas'],
+        to: kinds.HorizontalPodAutoscaler,
+        // An HPA ignores a Deployment with no replicas.
+        stuckAt: (current) => current === 0,
         value: (site, current) => Math.max(Number(current ?? 0), fewestPods(site)),
       },
     ],
+    versioned: { part: ['spec', 'template'], version: TEMPLATE_VERSION_PATH },
     refuses: selectorChange,
     trim: trimDeployment,
   },
   { ...kinds.Service, trim: metadataOnly },
-  { ...kinds.HorizontalPodAutoscaler, trim: metadataOnly },
-  { ...kinds.PodDisruptionBudget, trim: metadataOnly },
-  { ...kinds.NetworkPolicy, trim: metadataOnly },
-  { ...kinds.Ingress, trim: metadataOnly },
-  { ...kinds.HTTPRoute, trim: ({ status }) => ({ status }) },
+  { ...kinds.HorizontalPodAutoscaler, mayBeNamed: named('hpa'), trim: metadataOnly },
+  { ...kinds.PodDisruptionBudget, mayBeNamed: named('pdb'), trim: metadataOnly },
+  { ...kinds.NetworkPolicy, mayBeNamed: named('netpol'), trim: metadataOnly },
+  { ...kinds.Ingress, mayBeNamed: named('ingress'), trim: metadataOnly },
+  { ...kinds.HTTPRoute, mayBeNamed: named('route'), trim: ({ status }) => ({ status }) },
 ];

@@ -14,8 +14,11 @@ const WATCH_SECONDS = { min: 20, spread: 10, grace: 5 };
 /** A watch that ends sooner than this counts as a failure, or a server that hangs up would be hammered. */
 const SHORTEST_WATCH_MS = 1000;
 const RETRY = { firstMs: 200, maxMs: 10_000 };
-/** A starting API server refuses requests until its RBAC and CRD caches have filled. */
-const START_UP_GRACE_MS = 5000;
+/**
+ * How long a refusal must last before it ends the start-up. RBAC that was just applied takes a moment to count,
+ * and an API server that was away refuses everything until its own caches have filled.
+ */
+const GRACE_MS = { usual: 5000, afterOutage: 60_000 };
 /** However many instances wait for a missing kind, it is looked for at most this often. */
 const PROBE_INTERVAL_MS = 1000;
 
@@ -36,6 +39,7 @@ export class Reflector<T extends KubeObject> {
   #listed = false;
   #parkedAt: number | undefined;
   #refusedAt: number | undefined;
+  #graceMs = GRACE_MS.usual;
   #failures = 0;
   #lastError: unknown;
 
@@ -140,9 +144,12 @@ export class Reflector<T extends KubeObject> {
     const { kind, namespace, log } = this.#options;
     if (!this.#listed && hasCode(error, 401, 403, 404)) {
       this.#refusedAt ??= performance.now();
-      if (performance.now() - this.#refusedAt < START_UP_GRACE_MS) return;
+      if (performance.now() - this.#refusedAt < this.#graceMs) return;
       if (!kind.optional) throw new UserError(adviceFor(error, kind), { cause: error });
-    } else this.#refusedAt = undefined;
+    } else {
+      this.#refusedAt = undefined;
+      this.#graceMs = GRACE_MS.afterOutage;
+    }
     const routine = hasCode(error, 410) || messageOf(error) === messageOf(this.#lastError);
     log[routine ? 'debug' : 'warn'](
       { kind: kind.kind, namespace, error: messageOf(error) },

@@ -9,8 +9,9 @@ import { type ApiError, hasCode } from '../kube/errors.js';
 import { isStale, refusedFields } from './failures.js';
 import { type LiveChild, toLiveChild } from './live-child.js';
 import { overwrites } from './overwrite.js';
-import { manifestToApply } from './plan.js';
+import { manifestToApply, type Step } from './plan.js';
 import { applyRequest, deleteRequest, getOrUndefined, patchRequest, trialCreateRequest } from './requests.js';
+import { withoutSwaps } from './swaps.js';
 import { takeOver } from './take-over.js';
 
 /** Carries out the plan for one child. Every write names the version that it expects, or that it expects none. */
@@ -28,17 +29,21 @@ export class ChildWriter {
   }
 
   /** Undefined when it had to clear the way first. The caller then plans again from what is there now. */
-  async update(live: LiveChild, drifted: boolean): Promise<LiveChild | undefined> {
+  async update({ live, drifted, action }: Step & { do: 'apply' }): Promise<LiveChild | undefined> {
+    if (action === 'repaired' && (await this.#undoSwaps(live))) return undefined;
     try {
       const owned = live.ours.entry === 'whole' ? live : await this.#takeOver(live);
       return await this.#write(() => this.#apply(owned));
     } catch (error) {
       if (!hasCode(error, 422) || isStale(error)) throw error;
-      if (this.child.kind.recreate) await this.#remove(live, error);
-      else if (drifted) await this.#overwrite(live, error);
-      else throw error;
+      await (this.child.kind.recreate ? this.#remove(live, error) : this.#overwrite(live, drifted, error));
       return undefined;
     }
+  }
+
+  async #undoSwaps(live: LiveChild): Promise<boolean> {
+    const whole = await this.#read(live);
+    return !whole || this.#patch(whole, withoutSwaps(whole, this.child, this.definition.manager));
   }
 
   async #takeOver(live: LiveChild): Promise<LiveChild> {
@@ -59,32 +64,41 @@ export class ChildWriter {
   }
 
   /** A refused overwrite changes nothing, so the first that the server takes is the smallest that works. */
-  async #overwrite(live: LiveChild, refusal: ApiError): Promise<void> {
-    const { kind } = this.child;
+  async #overwrite(live: LiveChild, drifted: boolean, refusal: ApiError): Promise<void> {
     await this.#trialCreate(live).catch((error: unknown) => {
       if (hasCode(error, 422)) throw refusal;
     });
-    const whole = await getOrUndefined(this.api, kind, live.metadata);
-    if (whole?.metadata.resourceVersion !== live.metadata.resourceVersion || !whole) return;
-
-    for (const candidate of overwrites(
-      whole,
-      manifestToApply(this.parent, this.child, live),
-      refusedFields(refusal),
-    )) {
-      const changed = Object.entries(candidate).filter(
-        ([name, value]) => !isDeepStrictEqual(value, whole[name]),
-      );
-      try {
-        const patched = await this.api.request(
-          patchRequest(kind, live, Object.fromEntries(changed), this.definition.manager),
-        );
-        if (patched.metadata.resourceVersion !== live.metadata.resourceVersion) return;
-      } catch (error) {
-        if (!hasCode(error, 422)) throw error;
-      }
+    const whole = await this.#read(live);
+    if (!whole) return;
+    const manifest = manifestToApply(this.parent, this.child, live);
+    for (const candidate of overwrites(whole, manifest, refusedFields(refusal), drifted)) {
+      if (await this.#patch(whole, candidate)) return;
     }
     throw refusal;
+  }
+
+  /** The untrimmed object, unless it has changed since. */
+  async #read({ metadata }: LiveChild): Promise<KubeObject | undefined> {
+    const whole = await getOrUndefined(this.api, this.child.kind, metadata);
+    return whole?.metadata.resourceVersion === metadata.resourceVersion ? whole : undefined;
+  }
+
+  /** Whether the server took `next`, and found it different. */
+  async #patch(whole: KubeObject, next: KubeObject): Promise<boolean> {
+    const changed = Object.entries(next).filter(([name, value]) => !isDeepStrictEqual(value, whole[name]));
+    if (changed.length === 0) return false;
+    try {
+      const request = patchRequest(
+        this.child.kind,
+        whole,
+        Object.fromEntries(changed),
+        this.definition.manager,
+      );
+      return (await this.api.request(request)).metadata.resourceVersion !== whole.metadata.resourceVersion;
+    } catch (error) {
+      if (hasCode(error, 422)) return false;
+      throw error;
+    }
   }
 
   #trialCreate(live: LiveChild): Promise<KubeObject> {

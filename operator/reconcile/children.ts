@@ -1,21 +1,20 @@
 import type { OwnedKind, ResourceDefinition } from '../../lib/resource/define.js';
-import { conditionOf, failed, progressing } from '../../lib/resource/health.js';
-import { labelValue } from '../../lib/resource/names.js';
+import { conditionOf } from '../../lib/resource/health.js';
 import type { Receipt } from '../../lib/resource/object-schema.js';
-import { childId, sameKind } from '../../lib/resource/objects.js';
+import { childId } from '../../lib/resource/objects.js';
 import type { RenderedChild } from '../../lib/resource/render.js';
 import type { Caches, Parent } from '../cache/caches.js';
-import { keyOf } from '../cache/store.js';
 import type { Api } from '../kube/api.js';
 import { hasCode } from '../kube/errors.js';
 import type { Change } from '../observer.js';
 import { ChildWriter } from './child-writer.js';
-import { type Failure, failureOf, isStale, LostRace } from './failures.js';
-import { type LiveChild, toLiveChild } from './live-child.js';
+import { type Failure, failureOf, isStale, kindNotInstalled, LostRace } from './failures.js';
+import type { LiveChild } from './live-child.js';
+import { Lookup } from './lookup.js';
 import { ownershipOf } from './ownership.js';
-import { planChild, receiptFor, type Step } from './plan.js';
+import { planChild, receiptFor, type Step, yieldingTo } from './plan.js';
 import { type Candidate, leftovers } from './prune.js';
-import { deleteRequest, getOrUndefined } from './requests.js';
+import { deleteRequest } from './requests.js';
 
 /** Enough for a lost race and an overwrite or two. After that the pass starts afresh. */
 const MAX_ATTEMPTS = 5;
@@ -26,7 +25,7 @@ export class Children {
   readonly failures: Failure[] = [];
   readonly #receipts: Map<string, Receipt>;
   readonly #inPlace = new Map<string, LiveChild>();
-  #parentConfirmed = false;
+  readonly #lookup: Lookup;
 
   constructor(
     private readonly api: Api,
@@ -34,6 +33,7 @@ export class Children {
     private readonly caches: Caches,
     private readonly parent: Parent,
   ) {
+    this.#lookup = new Lookup(api, definition, caches, parent);
     this.#receipts = new Map(
       parent.status?.inventory?.map((receipt) => [childId(receipt, receipt.name), receipt]),
     );
@@ -46,34 +46,46 @@ export class Children {
   /** Those of the rendered children that exist and are ours, whether or not they are up to date. */
   live(rendered: readonly RenderedChild[]): LiveChild[] {
     return rendered
-      .flatMap((child) => this.#inPlace.get(child.id) ?? this.#cached(child) ?? [])
-      .filter((live) => ownershipOf(this.definition, this.parent, live) === 'ours');
+      .flatMap((child) => this.#inPlace.get(child.id) ?? this.#lookup.cached(child) ?? [])
+      .filter((live) => this.#isOurs(live));
   }
 
-  /** The cached objects that carry the instance's label. */
-  labelled(): Candidate[] {
-    const { namespace, name } = this.parent.metadata;
-    return [...this.caches.owned].flatMap(([kind, { store }]) =>
-      store.ofInstance(namespace, labelValue(name)).map((live) => ({ kind, live })),
-    );
+  /** Every cached child of ours, for when there is no render to go by. */
+  all(): LiveChild[] {
+    return this.#lookup
+      .labelled()
+      .map(({ live }) => live)
+      .filter((live) => this.#isOurs(live));
   }
 
-  /** Whether `converge` would have nothing to apply, as far as the cache can tell. */
+  /** Whether `converge` would have nothing to do, as far as the cache can tell. */
   match(rendered: readonly RenderedChild[]): boolean {
-    return rendered.every((child) => this.#plan(child, this.#cached(child)).do === 'nothing');
+    const live = this.live(rendered);
+    return (
+      rendered.every((child) => this.#plan(child, this.#lookup.cached(child)).do === 'nothing') &&
+      this.#leftovers(rendered).every((left) => left.kind.stillNeeded?.(left.live, live))
+    );
   }
 
   async converge(rendered: readonly RenderedChild[]): Promise<void> {
     // A refusal stops the whole pass, so it must be known before the first write.
     for (const child of rendered) {
-      const step = child.kind.refuses && this.#plan(child, this.#cached(child));
+      const step = child.kind.refuses && this.#plan(child, this.#lookup.cached(child));
       if (step?.do === 'refuse') return this.#holdBack(step);
     }
-    for (const child of rendered) {
+    const left = this.#leftovers(rendered).map(({ live }) => live);
+    const yielding = rendered.map((child) => yieldingTo(left, child));
+    await this.#placeAll(yielding);
+    if (this.failures.length === 0) await this.#attempt('Pruning', () => this.#prune(rendered));
+    if (this.failures.length === 0)
+      await this.#placeAll(rendered.filter((child) => !yielding.includes(child)));
+  }
+
+  async #placeAll(children: readonly RenderedChild[]): Promise<void> {
+    for (const child of children) {
       if (!child.dependsOn.every((id) => this.#inPlace.has(id))) continue;
       await this.#attempt(`${child.kind.kind} ${child.manifest.metadata.name}`, () => this.#place(child));
     }
-    if (this.#inPlace.size === rendered.length) await this.#attempt('Pruning', () => this.#prune(rendered));
   }
 
   async #attempt(subject: string, act: () => Promise<void>): Promise<void> {
@@ -86,31 +98,34 @@ export class Children {
   }
 
   async #place(child: RenderedChild): Promise<void> {
-    if (!(await this.#isInstalled(child.kind))) return;
+    if (!(await this.#lookup.isInstalled(child.kind)))
+      return void this.failures.push(kindNotInstalled(child.kind));
     const { name } = child.manifest.metadata;
     // Creating blindly saves a request, unless the name is likely to be taken.
     const contested = conditionOf(this.parent, 'Stalled')?.reason === 'NameConflict';
-    let live = this.#cached(child) ?? (contested ? await this.#fetch(child.kind, name) : undefined);
+    let live =
+      this.#lookup.cached(child) ?? (contested ? await this.#lookup.fetch(child.kind, name) : undefined);
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       const step = this.#plan(child, live);
       if (step.do === 'wait' || step.do === 'refuse') return this.#holdBack(step);
       const placed = step.do === 'nothing' ? step.live : await this.#write(child, step);
       if (placed) return void this.#inPlace.set(child.id, placed);
-      live = await this.#fetch(child.kind, name);
+      live = await this.#lookup.fetch(child.kind, name);
     }
     throw new LostRace(`${child.kind.kind} ${name} keeps changing`);
   }
 
-  /** Undefined when the object was not what the plan took it for. */
+  /** Undefined when the child must be read and planned again. */
   async #write(
     child: RenderedChild,
     step: Step & { do: 'create' | 'apply' },
   ): Promise<LiveChild | undefined> {
     const live = step.do === 'apply' ? step.live : undefined;
+    // A first creation and an update of a cached child are safe on a stale view of the instance.
     const routine = live
-      ? step.action !== 'adopted' && live === this.#cached(child)
+      ? step.action !== 'adopted' && live === this.#lookup.cached(child)
       : step.action === 'created';
-    if (!routine) await this.#confirmParent();
+    if (!routine) await this.#lookup.confirmParent();
 
     const writer = new ChildWriter(
       this.api,
@@ -119,11 +134,11 @@ export class Children {
       child,
       this.caches.of(child.kind).store,
     );
-    const written = await (
-      step.do === 'apply' ? writer.update(step.live, step.drifted) : writer.create()
-    ).catch((error: unknown) => {
-      if (!isStale(error)) throw error;
-    });
+    const written = await (step.do === 'apply' ? writer.update(step) : writer.create()).catch(
+      (error: unknown) => {
+        if (!isStale(error)) throw error;
+      },
+    );
     if (!written) return undefined;
     this.#receipts.set(child.id, receiptFor(child, written));
     if (written.metadata.resourceVersion !== live?.metadata.resourceVersion) {
@@ -133,22 +148,9 @@ export class Children {
   }
 
   async #prune(rendered: readonly RenderedChild[]): Promise<void> {
-    const candidates = this.labelled();
-    const known = [
-      ...this.#inPlace.keys(),
-      ...candidates.map(({ live }) => childId(live, live.metadata.name)),
-    ];
-    // A child that lost its label is in no cache. Only its receipt tells of it.
-    for (const [id, receipt] of this.#receipts) {
-      const kind = known.includes(id)
-        ? undefined
-        : this.definition.owns.find((owned) => sameKind(owned, receipt));
-      const live = kind && (await this.#fetch(kind, receipt.name));
-      if (live) candidates.push({ kind, live });
-    }
-
+    const unrendered = [...this.#receipts].flatMap(([id, receipt]) => (this.#inPlace.has(id) ? [] : receipt));
     const wanted = new Set(this.#inPlace.keys());
-    for (const { kind, live } of leftovers(this.definition, this.parent, rendered, candidates)) {
+    for (const { kind, live } of this.#leftovers(rendered, await this.#lookup.unlabelled(unrendered))) {
       if (kind.stillNeeded?.(live, [...this.#inPlace.values()]))
         wanted.add(childId(live, live.metadata.name));
       else await this.#delete(kind, live);
@@ -157,7 +159,7 @@ export class Children {
   }
 
   async #delete(kind: OwnedKind, live: LiveChild): Promise<void> {
-    await this.#confirmParent();
+    await this.#lookup.confirmParent();
     try {
       await this.api.request(deleteRequest(kind, live));
       this.changes.push({ action: 'pruned', kind: kind.kind, name: live.metadata.name });
@@ -166,47 +168,20 @@ export class Children {
     }
   }
 
-  /**
-   * Watches are not ordered across kinds. A child that vanishes or loses its owner may be the first sign that the
-   * instance is being deleted or has moved to another shard, so the server is asked before acting on one.
-   */
-  async #confirmParent(): Promise<void> {
-    if (this.#parentConfirmed) return;
-    const current = await getOrUndefined(this.api, this.definition, this.parent.metadata);
-    if (current?.metadata.resourceVersion !== this.parent.metadata.resourceVersion) {
-      throw new LostRace(`The ${this.definition.kind} has changed`);
-    }
-    this.#parentConfirmed = true;
+  #holdBack({ problem }: Step & { do: 'wait' | 'refuse' }): void {
+    this.failures.push({ health: problem, retry: 'poll' });
   }
 
-  async #isInstalled(kind: OwnedKind): Promise<boolean> {
-    try {
-      await this.caches.of(kind).assertListed();
-      return true;
-    } catch (error) {
-      if (!hasCode(error, 404)) throw error;
-      const message = `The cluster has no ${kind.kind} (${kind.apiVersion}). Install its CRD.`;
-      this.failures.push({ health: failed('KindNotInstalled', message), retry: 'poll' });
-      return false;
-    }
+  #leftovers(rendered: readonly RenderedChild[], more: readonly Candidate[] = []): Candidate[] {
+    return leftovers(this.definition, this.parent, rendered, [...this.#lookup.labelled(), ...more]);
   }
 
-  #holdBack({ problem: { reason, message } }: Step & { do: 'wait' | 'refuse' }): void {
-    const health = (reason === 'ChildTerminating' ? progressing : failed)(reason, message);
-    this.failures.push({ health, retry: 'poll' });
+  #isOurs(live: LiveChild): boolean {
+    return ownershipOf(this.definition, this.parent, live) === 'ours';
   }
 
   #plan(child: RenderedChild, live: LiveChild | undefined): Step {
     const { definition, parent } = this;
     return planChild({ definition, parent, child, live, receipt: this.#receipts.get(child.id) });
-  }
-
-  #cached({ kind, manifest }: RenderedChild): LiveChild | undefined {
-    return this.caches.of(kind).store.get(keyOf(manifest));
-  }
-
-  async #fetch(kind: OwnedKind, name: string): Promise<LiveChild | undefined> {
-    const live = await getOrUndefined(this.api, kind, { namespace: this.parent.metadata.namespace, name });
-    return live && toLiveChild(live, kind, this.definition.manager);
   }
 }

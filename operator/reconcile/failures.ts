@@ -1,4 +1,5 @@
-import { failed, type Health, progressing } from '../../lib/resource/health.js';
+import { failed, progressing, type Trouble } from '../../lib/resource/health.js';
+import type { Kind } from '../../lib/resource/objects.js';
 import { messageOf } from '../errors.js';
 import { type ApiError, hasCode } from '../kube/errors.js';
 
@@ -9,7 +10,7 @@ export class LostRace extends Error {
 
 /** Why a child could not be put in place, and what brings the next attempt. */
 export interface Failure {
-  readonly health: Health;
+  readonly health: Trouble;
   /** `poll` is for an obstacle whose removal no watch of ours would report. */
   readonly retry: 'backoff' | 'poll' | 'on-change';
 }
@@ -31,4 +32,11 @@ export function failureOf(error: unknown, subject: string): Failure {
   // A refusal that blames no field comes from an admission policy, which may be lifted without our hearing.
   const permanent = error.code === 413 || refusedFields(error).length > 0;
   return { health: failed('ApplyRejected', message), retry: permanent ? 'on-change' : 'backoff' };
+}
+
+export function kindNotInstalled({ kind, apiVersion }: Kind): Failure {
+  return {
+    health: failed('KindNotInstalled', `The cluster has no ${kind} (${apiVersion}). Install its CRD.`),
+    retry: 'poll',
+  };
 }

@@ -44,7 +44,7 @@ export function project(value: unknown, fields: FieldSet): unknown {
 export function follow(value: unknown, step: string): unknown {
   const selector = step.slice(2);
   if (step.startsWith('f:')) return isRecord(value) ? value[selector] : undefined;
-  if (!Array.isArray(value)) return undefined;
+  if (step === SELF || !Array.isArray(value)) return undefined;
   if (step.startsWith('i:')) return value[Number(selector)];
   const wanted: unknown = JSON.parse(selector);
   if (step.startsWith('v:') || !isRecord(wanted)) return value.find((item) => item === wanted);

@@ -68,14 +68,20 @@ describe('overwriting', () => {
   const live = service([theirs, { name: 'http', port: 8080 }], { clusterIP: 'x' });
 
   test('goes from the refused item outwards, and skips what would change nothing', () => {
-    expect(overwrites(live, service([ours]), ['spec.ports[2].name'])).toEqual([
+    expect(overwrites(live, service([ours]), ['spec.ports[2].name'], true)).toEqual([
       service([theirs, ours], { clusterIP: 'x' }),
       service([ours], { clusterIP: 'x' }),
       service([ours]),
     ]);
   });
 
+  test('stops at the refused item when none of our fields was edited', () => {
+    expect(overwrites(live, service([ours]), ['spec.ports[2].name'], false)).toEqual([
+      service([theirs, ours], { clusterIP: 'x' }),
+    ]);
+  });
+
   test.each([[[]], [['metadata.labels[example.com/a]']]])('offers nothing for the causes %j', (causes) => {
-    expect(overwrites(live, service([ours]), causes)).toEqual([]);
+    expect(overwrites(live, service([ours]), causes, true)).toEqual([]);
   });
 });

@@ -8,8 +8,8 @@ export interface LiveChild extends KubeObject {
   readonly ours: {
     /** Changes exactly when a field that we applied is edited, removed or taken. Hand-over fields are left out. */
     readonly digest: string;
-    /** For each of the kind's hand-over fields: its value while we still own it, and null after. */
-    readonly held: readonly unknown[];
+    /** The hand-over fields that are still ours to set, by their dotted paths. */
+    readonly held: Readonly<Record<string, unknown>>;
     /** `none`: our manager has never applied this object. `split`: it also has an entry from a plain patch. */
     readonly entry: 'whole' | 'split' | 'none';
   };
@@ -19,15 +19,19 @@ export function toLiveChild(live: KubeObject, kind: OwnedKind, manager: string):
   const { managedFields = [], ...metadata } = live.metadata;
   const entries = managedFields.filter((entry) => entry.manager === manager && !entry.subresource);
   const applied = entries.find(({ operation }) => operation === 'Apply')?.fieldsV1;
-  const paths = (kind.handOver ?? []).map(({ path }) => path);
+  const handOver = kind.handOver ?? [];
+  const compared = applied && handOver.map(({ path }) => path).reduce(withoutField, applied);
+  const held = handOver.filter(
+    (field) => hasField(applied, field.path) || field.stuckAt?.(valueAt(live, field.path)),
+  );
   return {
     ...(kind.trim?.(live) ?? live),
     apiVersion: kind.apiVersion,
     kind: kind.kind,
     metadata,
     ours: {
-      digest: applied ? digest([metadata.uid, project(live, paths.reduce(withoutField, applied))]) : '',
-      held: paths.map((path) => (hasField(applied, path) ? valueAt(live, path) : null)),
+      digest: compared ? digest(project(live, compared)) : '',
+      held: Object.fromEntries(held.map(({ path }) => [path.join('.'), valueAt(live, path)])),
       entry: applied ? (entries.length > 1 ? 'split' : 'whole') : 'none',
     },
   };

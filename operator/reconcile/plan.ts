@@ -1,8 +1,8 @@
 import type { ResourceDefinition } from '../../lib/resource/define.js';
-import type { Problem } from '../../lib/resource/health.js';
+import { failed, progressing, type Trouble } from '../../lib/resource/health.js';
 import { digest, valueAt, withValueAt } from '../../lib/resource/json.js';
 import type { Receipt } from '../../lib/resource/object-schema.js';
-import { controllerOf, type KubeObject } from '../../lib/resource/objects.js';
+import { controllerOf, type KubeObject, sameKind } from '../../lib/resource/objects.js';
 import type { RenderedChild } from '../../lib/resource/render.js';
 import type { Parent } from '../cache/caches.js';
 import type { Change } from '../observer.js';
@@ -20,9 +20,9 @@ export type Step =
       readonly drifted: boolean;
     }
   /** The name is taken, by a stranger's object or by one that is on its way out. */
-  | { readonly do: 'wait'; readonly problem: Problem }
+  | { readonly do: 'wait'; readonly problem: Trouble }
   /** The definition forbids this change, and with it every other write of the pass. */
-  | { readonly do: 'refuse'; readonly problem: Problem };
+  | { readonly do: 'refuse'; readonly problem: Trouble };
 
 export interface PlanInput {
   readonly definition: ResourceDefinition;
@@ -46,15 +46,19 @@ export function planChild({ definition, parent, child, live, receipt }: PlanInpu
   if (ownership === 'foreign') return { do: 'wait', problem: nameConflict(definition, live) };
   if (live.metadata.deletionTimestamp) {
     const message = `${live.kind} ${live.metadata.name} is being deleted, and will be created again once it is gone`;
-    return { do: 'wait', problem: { reason: 'ChildTerminating', message } };
+    return { do: 'wait', problem: progressing('ChildTerminating', message) };
   }
   const problem = child.kind.refuses?.(child.manifest, live);
-  if (problem) return { do: 'refuse', problem };
+  if (problem) return { do: 'refuse', problem: failed(problem.reason, problem.message) };
   if (ownership !== 'ours') return { do: 'apply', action: 'adopted', live, drifted: true };
 
-  const drifted = receipt?.applied !== appliedDigest(child, live) || live.ours.entry !== 'whole';
-  if (receipt && sameRender && !drifted) return { do: 'nothing', live, receipt };
+  const drifted = !receipt || hasDrifted(child, live, receipt);
+  if (sameRender && !drifted) return { do: 'nothing', live, receipt };
   return { do: 'apply', action, live, drifted };
+}
+
+function hasDrifted(child: RenderedChild, live: LiveChild, { uid, applied }: Receipt): boolean {
+  return uid !== live.metadata.uid || applied !== appliedDigest(child, live) || live.ours.entry !== 'whole';
 }
 
 export function receiptFor(child: RenderedChild, applied: LiveChild): Receipt {
@@ -63,6 +67,7 @@ export function receiptFor(child: RenderedChild, applied: LiveChild): Receipt {
     apiVersion,
     kind,
     name: metadata.name,
+    uid: applied.metadata.uid,
     rendered: digest(child.manifest),
     applied: appliedDigest(child, applied),
   };
@@ -79,34 +84,40 @@ export function manifestToApply(
   const owner = { apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true };
   let manifest = child.manifest;
   if (metadata.uid) manifest = withValueAt(manifest, ['metadata', 'ownerReferences'], [owner]);
-  for (const [index, handOver] of (child.kind.handOver ?? []).entries()) {
-    const held = live?.ours.held[index];
-    if (held === null || valueAt(manifest, handOver.path) !== undefined) continue;
-    manifest = withValueAt(manifest, handOver.path, handOver.value(parent, held));
+  for (const field of child.kind.handOver ?? []) {
+    const key = field.path.join('.');
+    const released = live && !(key in live.ours.held);
+    if (released || valueAt(manifest, field.path) !== undefined) continue;
+    manifest = withValueAt(manifest, field.path, field.value(parent, live?.ours.held[key]));
   }
   return manifest;
 }
 
-/** A hand-over field counts only while the render sets it. Otherwise whoever changes it does so by right. */
+/** The child without the fields that a leftover sibling still changes, such as an HPA that is yet to be pruned. */
+export function yieldingTo(leftovers: readonly KubeObject[], child: RenderedChild): RenderedChild {
+  return (child.kind.handOver ?? [])
+    .filter(({ to }) => to && leftovers.some((live) => sameKind(live, to)))
+    .reduce((rest, { path }) => ({ ...rest, manifest: withValueAt(rest.manifest, path, undefined) }), child);
+}
+
+/** A hand-over field counts only while the render sets it, or it is stuck. Otherwise others change it by right. */
 function appliedDigest({ kind, manifest }: RenderedChild, { ours }: LiveChild): string {
-  const insisted = ours.held.filter(
-    (_, at) => valueAt(manifest, kind.handOver?.[at]?.path ?? []) !== undefined,
-  );
+  const insisted = (kind.handOver ?? []).flatMap((field) => {
+    const value = ours.held[field.path.join('.')];
+    return valueAt(manifest, field.path) !== undefined || field.stuckAt?.(value) ? [value] : [];
+  });
   return insisted.length === 0 ? ours.digest : digest([ours.digest, insisted]);
 }
 
 function nameConflict(
   { kind, adoptAnnotation, instanceLabel }: ResourceDefinition,
   live: KubeObject,
-): Problem {
+): Trouble {
   const owner = controllerOf(live) ?? live.metadata.ownerReferences?.[0];
   const adoptable = !owner && live.metadata.labels?.[instanceLabel] === undefined;
   const whose = owner ? `belongs to ${owner.kind} ${owner.name}` : `does not belong to this ${kind}`;
   const advice = adoptable
     ? `Delete it, use another name, or annotate the ${kind} ${adoptAnnotation}=true to take it over.`
     : 'Delete it, or use another name.';
-  return {
-    reason: 'NameConflict',
-    message: `${live.kind} ${live.metadata.name} already exists and ${whose}. ${advice}`,
-  };
+  return failed('NameConflict', `${live.kind} ${live.metadata.name} already exists and ${whose}. ${advice}`);
 }

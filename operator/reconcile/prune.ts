@@ -1,9 +1,9 @@
 import type { OwnedKind, ResourceDefinition } from '../../lib/resource/define.js';
-import { childId, type KubeObject, sameKind } from '../../lib/resource/objects.js';
+import { childId } from '../../lib/resource/objects.js';
 import type { RenderedChild } from '../../lib/resource/render.js';
 import type { Parent } from '../cache/caches.js';
 import type { LiveChild } from './live-child.js';
-import { ownershipOf } from './ownership.js';
+import { hasReceipt, ownershipOf } from './ownership.js';
 
 /** An object that carries the instance's label, or is named in its inventory. */
 export interface Candidate {
@@ -18,21 +18,14 @@ export function leftovers(
   rendered: readonly RenderedChild[],
   candidates: readonly Candidate[],
 ): Candidate[] {
-  return candidates.filter(({ live }) => {
+  return candidates.filter(({ kind, live }) => {
     const id = childId(live, live.metadata.name);
     if (live.metadata.deletionTimestamp || rendered.some((child) => child.id === id)) return false;
     const ownership = ownershipOf(definition, parent, live);
     if (ownership !== 'orphan') return ownership === 'ours';
-    return live.ours.entry !== 'none' || !mayBeACopy(definition, live, rendered);
+    // Labels alone prove little: `kubectl expose` and every hand-made copy take them along.
+    return (
+      live.ours.entry !== 'none' || hasReceipt(parent, live) || kind.mayBeNamed?.(parent, live.metadata.name)
+    );
   });
-}
-
-/** Labels alone prove little: `kubectl expose` copies them from our Deployment to a user's own Service. */
-function mayBeACopy(
-  { manager }: ResourceDefinition,
-  live: KubeObject,
-  rendered: readonly RenderedChild[],
-): boolean {
-  const managedByUs = live.metadata.labels?.['app.kubernetes.io/managed-by'] === manager;
-  return !managedByUs || rendered.some(({ kind }) => sameKind(kind, live));
 }

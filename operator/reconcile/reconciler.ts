@@ -20,7 +20,6 @@ import { hasCode } from '../kube/errors.js';
 import type { Change } from '../observer.js';
 import { Children } from './children.js';
 import { type Failure, isStale, LostRace } from './failures.js';
-import { ownershipOf } from './ownership.js';
 import { patchRequest } from './requests.js';
 import { type Outcome, statusChange, statusFor } from './status.js';
 import { Warnings } from './warnings.js';
@@ -68,7 +67,7 @@ export class Reconciler {
       const retried = failures.find(({ retry }) => retry === 'backoff')?.health;
       return {
         changes,
-        error: retried && retried.state !== 'ready' ? new Error(retried.message) : undefined,
+        error: retried && new Error(retried.message),
         againInMs: Math.min(
           againInMs,
           writeInMs,
@@ -89,13 +88,11 @@ export class Reconciler {
     const suspended = definition.suspended?.(parent) ?? false;
     const rendered = tryRender(definition, parent);
     if (!Array.isArray(rendered)) {
-      const labelled = children.labelled().map(({ live }) => live);
-      const ours = labelled.filter((live) => ownershipOf(definition, parent, live) === 'ours');
-      return { health: rendered.health, suspended, children: ours, againInMs: Infinity };
+      return { health: rendered.health, suspended, children: children.all(), againInMs: Infinity };
     }
 
     if (!suspended) await children.converge(rendered);
-    const obstacles = children.failures.map(({ health }) => health);
+    const obstacles: Health[] = children.failures.map(({ health }) => health);
     if (suspended && !children.match(rendered))
       obstacles.push(progressing('Suspended', 'The children differ from the spec'));
     const live = children.live(rendered);

@@ -13,6 +13,19 @@ const strangersService = (namespace: string, metadata: object = {}) => ({
 });
 
 describe('it touches only its own', () => {
+  test.concurrent("a user's copy of a child is not pruned, though it has our labels", async () => {
+    const { namespace, edit } = await readySite(cluster, { content: { files: { 'index.html': 'hi' } } });
+    const ours = () =>
+      cluster.client.list(kinds.ConfigMap, namespace, { labelSelector: 'example.com/website' });
+    const [{ metadata, ...content }] = await ours();
+    const copy = await cluster.client.create({
+      ...content,
+      metadata: { namespace, name: 'pages', labels: metadata.labels },
+    });
+    await edit({ content: { files: null, configMap: 'pages' } });
+    expect(await ours()).toEqual([copy]);
+  });
+
   test.concurrent(
     'a stranger of the same name stalls the site, stays as it is, and recovery needs no edit',
     async () => {

@@ -64,10 +64,18 @@ describe('it converges from any state', () => {
       'deployment',
       [set(`${container}/env/0`, { name: 'A', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } })],
     ],
+    ["the container's name", 'deployment', [set(`${container}/name`, 'nginx')]],
+    ["a variable's name", 'deployment', [set(`${container}/env/0/name`, 'B')]],
+    [
+      'the spread',
+      'deployment',
+      [set('/spec/template/spec/topologySpreadConstraints/0/whenUnsatisfiable', 'DoNotSchedule')],
+    ],
     ['the labels', 'deployment', [remove('/metadata/labels')]],
     ['the owner', 'deployment', [remove('/metadata/ownerReferences')]],
     ['the port', 'service', [set('/spec/ports/0/port', 8080)]],
     ['the protocol', 'service', [set('/spec/ports/0/protocol', 'UDP')]],
+    ['both labels and owner', 'service', [remove('/metadata/labels'), remove('/metadata/ownerReferences')]],
     ['the selector', 'service', [set('/spec/selector', { app: 'other' })]],
     ['the type', 'service', [set('/spec/type', 'NodePort')]],
     ['the instance label', 'service', [set('/metadata/labels/example.com~1website', 'other')]],
@@ -107,6 +115,60 @@ describe('it converges from any state', () => {
     expect(webContainer(await site.deployment()).env).toBeUndefined();
   });
 
+  test.concurrent('kubectl rollout undo brings back nothing that the site has dropped', async () => {
+    const site = await readySite(cluster, {
+      image: 'nginx:1',
+      command: ['old'],
+      env: [{ name: 'OLD', value: '1' }],
+    });
+    await site.edit({ command: null, env: null, image: 'nginx:stable' });
+    const { spec, metadata } = await site.deployment();
+    await cluster.kubectl(['-n', site.namespace, 'rollout', 'undo', 'deployment/shop-deployment']);
+    await eventually(async () => expect((await site.deployment()).spec).toEqual(spec));
+    expect((await site.deployment()).metadata.generation).toBeGreaterThan(metadata.generation);
+    await cluster.quiet({ namespace: site.namespace });
+  });
+
+  test.concurrent(
+    'an autoscaled Deployment that is scaled to 0, where an HPA gives up, comes back',
+    async () => {
+      const site = await readySite(cluster, { autoscaling: { minReplicas: 2, maxReplicas: 5 } });
+      await cluster.client.patch(
+        await site.deployment(),
+        { spec: { replicas: 0 } },
+        { subresource: 'scale' },
+      );
+      await eventually(async () => expect((await site.deployment()).spec.replicas).toBe(2));
+    },
+  );
+
+  test.concurrent.each([
+    [
+      'a probe that it drops',
+      { healthCheck: {} },
+      set(`${container}/livenessProbe/initialDelaySeconds`, 9),
+      { healthCheck: null },
+    ],
+    [
+      'a variable that it now sets',
+      {},
+      set(`${container}/env`, [{ name: 'PW', value: 'hotfix' }]),
+      { env: [{ name: 'PW', valueFrom: { secretKeyRef: { name: 's', key: 'k' } } }] },
+    ],
+  ])('a field added by hand to %s does not hold the site up', async (_, spec, addition, change) => {
+    const site = await readySite(cluster, spec);
+    await cluster.client.patch(await site.deployment(), [addition]);
+    await site.edit(change);
+    expect(JSON.stringify(webContainer(await site.deployment()))).not.toMatch(/hotfix|livenessProbe/);
+  });
+
+  test.concurrent('a paused Deployment is named as the cause', async () => {
+    const site = await readySite(cluster);
+    await cluster.client.patch(await site.deployment(), { spec: { paused: true } });
+    await cluster.client.patch(site.site, { spec: { image: 'nginx:stable' } });
+    await cluster.waitFor(site.site, 'Reconciling', { reason: 'RolloutPaused' });
+  });
+
   test.concurrent('a wiped status is written again', async () => {
     const { site } = await readySite(cluster);
     await cluster.client.patch(site, [set('/status', {})], { subresource: 'status' });
@@ -115,6 +177,53 @@ describe('it converges from any state', () => {
 });
 
 describe('it shares', () => {
+  test.concurrent("putting back a Service's type keeps what else was added", async () => {
+    const site = await readySite(cluster);
+    const spec = {
+      sessionAffinity: 'ClientIP',
+      type: 'LoadBalancer',
+      loadBalancerSourceRanges: ['192.0.2.0/24'],
+    };
+    await cluster.client.patch(await site.service(), { spec });
+    await eventually(async () =>
+      expect((await site.service()).spec).toMatchObject({ type: 'ClusterIP', sessionAffinity: 'ClientIP' }),
+    );
+  });
+
+  test.concurrent('putting back a volume that is mounted twice keeps a sidecar and its volume', async () => {
+    const site = await readySite(cluster, {
+      mounts: ['/a', '/b'].map((path) => ({ path, configMap: 'pages' })),
+    });
+    const pod = '/spec/template/spec';
+    const [ours] = (await site.deployment()).spec.template.spec.volumes;
+    const sidecar = {
+      name: 'sidecar',
+      image: 'proxy:1',
+      volumeMounts: [{ name: 'theirs', mountPath: '/t' }],
+    };
+    await cluster.client.patch(await site.deployment(), [
+      { op: 'add', path: `${pod}/volumes/-`, value: { name: 'theirs', emptyDir: {} } },
+      { op: 'add', path: `${pod}/containers/-`, value: sidecar },
+      { op: 'replace', path: `${pod}/volumes/0`, value: { name: ours.name, emptyDir: {} } },
+    ]);
+    await eventually(async () =>
+      expect((await site.deployment()).spec.template.spec).toMatchObject({
+        volumes: [ours, { name: 'theirs' }],
+        containers: [{ name: 'web' }, sidecar],
+      }),
+    );
+  });
+
+  test.concurrent('replicas are left to an HPA until it can be pruned', async () => {
+    const site = await readySite(cluster, { autoscaling: { minReplicas: 3, maxReplicas: 5 } });
+    const expose = { hosts: ['shop.example.com'], gateway: { name: 'absent' } };
+    await cluster.client.patch(site.site, { spec: { autoscaling: null, expose } });
+    await cluster.waitFor(site.site, 'Stalled', { reason: 'KindNotInstalled' });
+    expect((await site.deployment()).spec.replicas).toBe(3);
+    expect((await site.edit({ expose: null })).status.replicas).toBe(1);
+    expect(await cluster.client.list(kinds.HorizontalPodAutoscaler, site.namespace)).toEqual([]);
+  });
+
   test.concurrent('fields that others add outlive edits of the site, and cause no write', async () => {
     const site = await readySite(cluster);
     await cluster.quiet({ namespace: site.namespace });
@@ -193,6 +302,12 @@ describe('it prunes', () => {
       'delete ingresses',
     ]);
     expect(site.status.inventory.map(({ kind }: any) => kind)).toEqual(['Deployment', 'Service']);
+  });
+
+  test.concurrent('a suspended site with something to prune is not Ready', async () => {
+    const { site } = await readySite(cluster, { expose });
+    await cluster.client.patch(site, { spec: { expose: null, suspend: true } });
+    await cluster.waitFor(site, 'Ready', { status: 'False', reason: 'Suspended' });
   });
 
   test.concurrent('nothing goes after a failed render, until the site is put right', async () => {

@@ -1,0 +1,67 @@
+import { isRecord, valueAt, withValueAt } from '../../lib/resource/json.js';
+import type { FieldSet, KubeObject } from '../../lib/resource/objects.js';
+import type { RenderedChild } from '../../lib/resource/render.js';
+import { follow, hasField } from './field-set.js';
+
+/**
+ * `live` without the edits that an apply would take for additions, and so only add to: a list item of ours under
+ * another key, such as a renamed container, and a versioned part that was swapped for another version.
+ */
+export function withoutSwaps(
+  live: KubeObject,
+  { kind, manifest }: RenderedChild,
+  manager: string,
+): KubeObject {
+  const others = (live.metadata.managedFields ?? []).filter((entry) => entry.manager !== manager);
+  const { part = [], version = [] } = kind.versioned ?? {};
+  const swapped =
+    kind.versioned &&
+    others.some(({ fieldsV1 }) => hasField(fieldsV1, version)) &&
+    valueAt(live, version) !== valueAt(manifest, version);
+  if (swapped) return withValueAt(live, part, valueAt(manifest, part));
+  return others.reduce(
+    (object, { fieldsV1 = {} }) => rekeyed(object, manifest, fieldsV1) as KubeObject,
+    live,
+  );
+}
+
+/** Walks the fields that another manager owns. Only they say which fields are a list's key. */
+function rekeyed(live: unknown, ours: unknown, theirs: FieldSet): unknown {
+  return Object.entries(theirs).reduce((value, [step, below]) => {
+    const [at, counterpart] = [follow(value, step), follow(ours, step)];
+    if (at === undefined) return value;
+    if (isRecord(value)) return { ...value, [step.slice(2)]: rekeyed(at, counterpart, below) };
+    if (!step.startsWith('k:') || !Array.isArray(value) || !Array.isArray(ours) || !isRecord(at))
+      return value;
+    const keys = Object.keys(JSON.parse(step.slice(2)) as object);
+    const restored = counterpart
+      ? rekeyed(at, counterpart, below)
+      : { ...at, ...lostKey(at, keys, value, ours) };
+    return value.map((item: unknown) => (item === at ? restored : item));
+  }, live);
+}
+
+/** The key of an item of ours that is gone, if `item` is its twin in everything else. */
+function lostKey(
+  item: unknown,
+  keys: readonly string[],
+  live: readonly unknown[],
+  ours: readonly unknown[],
+): object {
+  for (const own of ours.filter(isRecord)) {
+    const fields = Object.entries(own);
+    const key = Object.fromEntries(fields.filter(([name]) => keys.includes(name)));
+    const rest = fields.filter(([name]) => !keys.includes(name));
+    const gone = !live.some((each) => contains(each, key));
+    if (gone && rest.length > 0 && contains(item, Object.fromEntries(rest))) return key;
+  }
+  return {};
+}
+
+/** Whether `live` has all that `ours` says. It may have more: defaults, and what others added. */
+function contains(live: unknown, ours: unknown): boolean {
+  if (Array.isArray(ours))
+    return Array.isArray(live) && ours.every((own) => live.some((item) => contains(item, own)));
+  if (!isRecord(ours)) return live === ours;
+  return Object.entries(ours).every(([name, value]) => contains(valueAt(live, [name]), value));
+}
