@@ -55,6 +55,15 @@ describe('the words stay the same', () => {
     expect(failure(1)).toEqual(failure(2));
   });
 
+  test('through one failed sandbox after another', () => {
+    const failure = (digit: string) => {
+      const id = digit.repeat(64);
+      const message = `sandbox "${id}": mkdir /sys/fs/cgroup/${id}: cannot allocate memory`;
+      return explain([pod(waiting('ContainerCreating'))], [{ reason: 'FailedCreatePodSandBox', message }]);
+    };
+    expect(failure('a')).toEqual(failure('b'));
+  });
+
   test('through every state of a crash loop', () => {
     for (const state of [
       { state: exited(3).lastState },
@@ -88,6 +97,17 @@ test.each(['RegistryUnavailable', 'SignatureValidationFailed', 'ImageInspectErro
       failed('ImagePullFailed', 'Container web cannot pull image a:1: no'),
     ),
 );
+
+test('a limit too low to start the sandbox or the container is out of memory', () => {
+  const message = 'runc create failed: container init was OOM-killed (memory limit too low?): unknown';
+  const sandbox = explain(
+    [pod(waiting('ContainerCreating'))],
+    [{ reason: 'FailedCreatePodSandBox', message }],
+  );
+  expect(sandbox).toMatchObject({ state: 'failed', reason: 'OutOfMemory' });
+  const terminated = { exitCode: 128, reason: 'StartError', message };
+  expect(explain([pod({ lastState: { terminated } })])).toEqual(sandbox);
+});
 
 test('a container that is stopped for failing a probe says so', () => {
   const { message } = explain([pod(exited(137))], [unhealthy('Liveness probe failed: statuscode: 500')]);

@@ -44,6 +44,13 @@ const STOP_CODES = [0, 137, 143];
 /** The container did not fail: it was lost, as when its node restarts. */
 const LOST = ['Unknown', 'ContainerStatusUnknown'];
 
+/** What runc says when the limit is too low even to set a container up. */
+const KILLED_AT_START = /container init was OOM-killed/;
+const TOO_LITTLE_MEMORY = failed(
+  'OutOfMemory',
+  'A pod ran out of memory before it could start: OOM-killed. Its memory limit is too low',
+);
+
 /** Each attempt comes from another source port, which is no news. */
 const withoutSource = (message: string): string => message.replace(/\S+:\d+->/g, '');
 
@@ -79,6 +86,7 @@ function exitCause(name: string, { exitCode, reason, message }: Exit, warnings: 
   if (reason === 'OOMKilled') {
     return failed('OutOfMemory', `Container ${name} ran out of memory: OOMKilled, exit code ${exitCode}`);
   }
+  if (KILLED_AT_START.test(message ?? '')) return TOO_LITTLE_MEMORY;
   const probe = STOP_CODES.includes(exitCode) ? probeFailure(warnings, /^(Startup|Liveness)/) : undefined;
   const detail = probe ?? message?.trim();
   return failed(
@@ -121,10 +129,11 @@ function isSettingUp(pod: KubeObject): boolean {
 function setupCause(warnings: Warnings): Health | undefined {
   const messages = warnings
     .filter(({ reason }) => SETUP_FAILURES.includes(reason))
-    .map(({ message }) => withoutSource(message).replace(/ "[0-9a-f]{64}"/, ''))
+    .map(({ message }) => withoutSource(message).replace(/ "[0-9a-f]{64}"|[0-9a-f]{64}/g, ''))
     .sort();
   const missing = messages.find((message) => /(secret|configmap) "[^"]+" not found/.test(message));
   if (missing) return failed('MountMissing', missing);
+  if (messages.some((message) => KILLED_AT_START.test(message))) return TOO_LITTLE_MEMORY;
   return messages[0] === undefined ? undefined : progressing('PodSetupFailed', messages[0]);
 }
 
