@@ -138,7 +138,7 @@ export class Controller {
     // Owner references clean up after a deleted instance, so there is nothing to do for one.
     const result: Result =
       scope && instance && !instance.metadata.deletionTimestamp
-        ? await scope.reconciler.reconcile(instance)
+        ? await scope.reconciler.reconcile(instance, this.#queue.hasBacklog(namespaceOf(key)))
         : { changes: [], againInMs: Infinity };
     this.#startedAt.delete(key);
 

@@ -46,7 +46,9 @@ function createProgram({ name, resources, description, version, commands = [] }:
     .description(description ?? `The operator for ${resources.map(({ kind }) => kind).join(', ')}.`)
     .version(version ?? '0.0.0')
     .exitOverride();
-  const builtIn = [runCommand, renderCommand, validateCommand, diffCommand].map((create) => create(resources));
+  const builtIn = [runCommand, renderCommand, validateCommand, diffCommand].map((create) =>
+    create(resources),
+  );
   for (const command of [...builtIn, ...commands]) {
     program.addCommand(command.exitOverride().showHelpAfterError('Add --help for usage.'));
   }

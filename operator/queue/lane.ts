@@ -2,6 +2,10 @@
 export class Lane {
   readonly #byNamespace = new Map<string, Set<string>>();
 
+  has(namespace: string): boolean {
+    return this.#byNamespace.has(namespace);
+  }
+
   push(key: string): void {
     const namespace = namespaceOf(key);
     this.#byNamespace.set(namespace, (this.#byNamespace.get(namespace) ?? new Set<string>()).add(key));

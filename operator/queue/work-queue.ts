@@ -33,6 +33,11 @@ export class WorkQueue {
     return this.#waiting.size;
   }
 
+  /** Whether keys of this namespace wait in the normal lane. */
+  hasBacklog(namespace: string): boolean {
+    return this.#lanes.normal.has(namespace);
+  }
+
   add(key: string, priority: Priority): void {
     const waiting = this.#waiting.get(key);
     if (!waiting) {

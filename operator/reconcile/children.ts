@@ -32,11 +32,10 @@ export class Children {
     private readonly definition: ResourceDefinition,
     private readonly caches: Caches,
     private readonly parent: Parent,
+    receipts: readonly Receipt[],
   ) {
     this.#lookup = new Lookup(api, definition, caches, parent);
-    this.#receipts = new Map(
-      parent.status?.inventory?.map((receipt) => [childId(receipt, receipt.name), receipt]),
-    );
+    this.#receipts = new Map(receipts.map((receipt) => [childId(receipt, receipt.name), receipt]));
   }
 
   get inventory(): Receipt[] {

@@ -1,4 +1,4 @@
-import { isRecord } from '../../lib/resource/json.js';
+import { canonicalJson, isRecord } from '../../lib/resource/json.js';
 import type { FieldSet } from '../../lib/resource/objects.js';
 
 /** The steps from an object's root to one field, in FieldsV1 notation: `f:spec`, `k:{"name":"web"}` and so on. */
@@ -34,11 +34,14 @@ export function withoutField(fields: FieldSet, [name, ...rest]: readonly string[
   return { ...fields, [`f:${name}`]: withoutField(below, rest) };
 }
 
-/** The parts of `value` that `fields` names, with their paths. It is for comparing, not for reading. */
-export function project(value: unknown, fields: FieldSet): unknown {
-  const steps = Object.entries(fields);
-  if (steps.length === 0 || value === undefined) return value;
-  return steps.map(([step, below]) => (step === SELF ? step : [step, project(follow(value, step), below)]));
+/** The parts of `value` that `fields` names, with their paths, as text. It is for comparing, not for reading. */
+export function project(value: unknown, fields: FieldSet): string {
+  if (value === undefined) return 'absent';
+  let text = '';
+  for (const step in fields) {
+    text += step === SELF ? step : `${step}(${project(follow(value, step), fields[step] ?? {})})`;
+  }
+  return text || canonicalJson(value);
 }
 
 export function follow(value: unknown, step: string): unknown {

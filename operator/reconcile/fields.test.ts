@@ -19,9 +19,7 @@ describe('projection', () => {
     [{ finalizers: [] }, false],
     [{ args: ['x', 'y'] }, false],
   ])('after %j, our fields are the same: %j', (change, same) => {
-    expect(
-      JSON.stringify(project({ ...value, ...change }, fields)) === JSON.stringify(project(value, fields)),
-    ).toBe(same);
+    expect(project({ ...value, ...change }, fields) === project(value, fields)).toBe(same);
   });
 });
 

@@ -38,7 +38,7 @@ export interface PlanInput {
  * for ever. It compares the render with the last render, and the live object with the server's last answer.
  */
 export function planChild({ definition, parent, child, live, receipt }: PlanInput): Step {
-  const sameRender = receipt?.rendered === digest(child.manifest);
+  const sameRender = receipt?.rendered === renderDigest(child);
   const action = sameRender ? 'repaired' : 'updated';
   if (!live) return { do: 'create', action: receipt ? action : 'created' };
 
@@ -57,6 +57,15 @@ export function planChild({ definition, parent, child, live, receipt }: PlanInpu
   return { do: 'apply', action, live, drifted };
 }
 
+/** A pass asks for it several times, and content can be large. */
+const renderDigests = new WeakMap<RenderedChild, string>();
+
+function renderDigest(child: RenderedChild): string {
+  const known = renderDigests.get(child) ?? digest(child.manifest);
+  renderDigests.set(child, known);
+  return known;
+}
+
 function hasDrifted(child: RenderedChild, live: LiveChild, { uid, applied }: Receipt): boolean {
   return uid !== live.metadata.uid || applied !== appliedDigest(child, live) || live.ours.entry !== 'whole';
 }
@@ -68,7 +77,7 @@ export function receiptFor(child: RenderedChild, applied: LiveChild): Receipt {
     kind,
     name: metadata.name,
     uid: applied.metadata.uid,
-    rendered: digest(child.manifest),
+    rendered: renderDigest(child),
     applied: appliedDigest(child, applied),
   };
 }

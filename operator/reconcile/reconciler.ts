@@ -9,7 +9,7 @@ import {
   worstOf,
 } from '../../lib/resource/health.js';
 import { labelValue } from '../../lib/resource/names.js';
-import type { CommonStatus } from '../../lib/resource/object-schema.js';
+import type { CommonStatus, Receipt } from '../../lib/resource/object-schema.js';
 import { type KubeObject, sameKind } from '../../lib/resource/objects.js';
 import { InvalidSpecError, type RenderedChild, renderGraph } from '../../lib/resource/render.js';
 import type { Caches, Parent } from '../cache/caches.js';
@@ -41,7 +41,8 @@ export interface Result {
 /** One pass: render the instance, make its children match, and say in its status how they are doing. */
 export class Reconciler {
   readonly #warnings: Warnings;
-  /** Keyed by the cached instance, so an entry goes with the next write to it. */
+  // Both are keyed by the cached instance, so an entry goes with the next write to it.
+  readonly #unsaved = new WeakMap<Parent, readonly Receipt[]>();
   readonly #progressDue = new WeakMap<Parent, number>();
 
   constructor(
@@ -52,11 +53,16 @@ export class Reconciler {
     this.#warnings = new Warnings(api, definition);
   }
 
-  async reconcile(parent: Parent): Promise<Result> {
-    const children = new Children(this.api, this.definition, this.caches, parent);
+  /** With a `backlog` of other instances, a new one's first status waits, so that all get their children sooner. */
+  async reconcile(parent: Parent, backlog: boolean): Promise<Result> {
+    const receipts = this.#unsaved.get(parent) ?? parent.status?.inventory ?? [];
+    const children = new Children(this.api, this.definition, this.caches, parent, receipts);
     const { changes, failures } = children;
     try {
       const { againInMs, ...outcome } = await this.#converge(parent, children);
+      const justCreated = changes.length > 0 && changes.every(({ action }) => action === 'created');
+      if (backlog && justCreated && failures.length === 0) return { changes, againInMs: 0 };
+
       const status = statusFor(
         this.definition,
         parent,
@@ -65,18 +71,17 @@ export class Reconciler {
       );
       const writeInMs = await this.#report(parent, status);
       const retried = failures.find(({ retry }) => retry === 'backoff')?.health;
+      const pollInMs = failures.some(({ retry }) => retry === 'poll') ? POLL_MS : Infinity;
       return {
         changes,
         error: retried && new Error(retried.message),
-        againInMs: Math.min(
-          againInMs,
-          writeInMs,
-          failures.some(({ retry }) => retry === 'poll') ? POLL_MS : Infinity,
-        ),
+        againInMs: Math.min(againInMs, writeInMs, pollInMs),
         stalled: newlyStalled(parent, outcome),
       };
     } catch (error) {
       return { changes, error, againInMs: Infinity };
+    } finally {
+      if (changes.length > 0) this.#unsaved.set(parent, children.inventory);
     }
   }
 
