@@ -1335,7 +1335,7 @@ spec:
           resources:
             requests:
               cpu: 50m
-              memory: 128Mi
+              memory: 160Mi
             limits:
               memory: 512Mi
           securityContext:

@@ -60,7 +60,7 @@ export class Controller {
     options: ControllerOptions,
   ) {
     this.#options = options;
-    this.#queue = new WorkQueue(() => options.observer.queued());
+    this.#queue = new WorkQueue(options.concurrency, () => options.observer.queued());
     const enqueue = (key: string, priority: Priority): void => this.#queue.add(key, priority);
     for (const namespace of options.namespaces?.length ? options.namespaces : [undefined]) {
       const caches = new Caches(definition, { ...options, namespace, enqueue });
@@ -155,8 +155,7 @@ export class Controller {
       changes,
       stalled,
     });
-    if (fight === 'none') this.#queue.done(key);
-    else setTimeout(() => this.#queue.done(key), FIGHT_PAUSE_MS).unref();
+    this.#queue.done(key, fight === 'none' ? 0 : FIGHT_PAUSE_MS);
   }
 
   #schedule(key: string, { error, againInMs }: Result): PassReport['result'] {

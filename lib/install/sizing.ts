@@ -3,7 +3,7 @@
  * There is no CPU limit, since a throttled leader could miss the renewal of its Lease.
  */
 export const CONTAINER_RESOURCES = {
-  requests: { cpu: '50m', memory: '128Mi' },
+  requests: { cpu: '50m', memory: '160Mi' },
   limits: { memory: '512Mi' },
 };
 

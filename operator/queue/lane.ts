@@ -16,16 +16,17 @@ export class Lane {
     if (keys?.delete(key) && keys.size === 0) this.#byNamespace.delete(namespaceOf(key));
   }
 
-  shift(): string | undefined {
-    const [next] = this.#byNamespace;
-    if (!next) return undefined;
-    const [namespace, keys] = next;
-    const [key = ''] = keys;
-    keys.delete(key);
-    // A Map keeps insertion order, so this sends the namespace to the back.
-    this.#byNamespace.delete(namespace);
-    if (keys.size > 0) this.#byNamespace.set(namespace, keys);
-    return key;
+  shift(mayGo: (namespace: string) => boolean = () => true): string | undefined {
+    for (const [namespace, keys] of this.#byNamespace) {
+      if (!mayGo(namespace)) continue;
+      const [key = ''] = keys;
+      keys.delete(key);
+      // A Map keeps insertion order, so this sends the namespace to the back.
+      this.#byNamespace.delete(namespace);
+      if (keys.size > 0) this.#byNamespace.set(namespace, keys);
+      return key;
+    }
+    return undefined;
   }
 }
 

@@ -6,7 +6,7 @@ import { WorkQueue } from './work-queue.js';
 let queue: WorkQueue;
 beforeEach(() => {
   jest.useFakeTimers();
-  queue = new WorkQueue(() => {});
+  queue = new WorkQueue(8, () => {});
 });
 afterEach(() => void jest.useRealTimers());
 
@@ -55,6 +55,28 @@ test('a flood of urgent work does not starve the rest', async () => {
 test('namespaces take turns', async () => {
   for (const key of ['busy/1', 'busy/2', 'busy/3', 'calm/1']) queue.add(key, 'normal');
   expect(await drain()).toEqual(['busy/1', 'calm/1', 'busy/2', 'busy/3']);
+});
+
+test.each([
+  ['busy/edited', 'urgent'],
+  ['calm/new', 'normal'],
+] as const)('a busy namespace leaves a worker free for %s', async (key, priority) => {
+  const busy = Array.from({ length: 8 }, (_, index) => `busy/${index}`);
+  for (const each of busy) queue.add(each, 'normal');
+  const taken = Promise.all(busy.map(() => queue.take()));
+  queue.add(key, priority);
+  expect((await taken).map((work) => work?.key)).toEqual([...busy.slice(0, 7), key]);
+  expect([queue.hasBacklog('busy'), queue.hasBacklog('calm')]).toEqual([true, false]);
+});
+
+test('a resting key waits out its rest, even when it is urgent', async () => {
+  queue.add('n/a', 'normal');
+  await queue.take();
+  queue.done('n/a', 3000);
+  queue.add('n/a', 'urgent');
+  const taken = queue.take();
+  await jest.advanceTimersByTimeAsync(3000);
+  expect(await taken).toEqual({ key: 'n/a', waitedMs: 3000 });
 });
 
 test('of two delays the earlier wins', async () => {

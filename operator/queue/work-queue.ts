@@ -1,4 +1,4 @@
-import { Lane } from './lane.js';
+import { Lane, namespaceOf } from './lane.js';
 
 /** `urgent` is for what a person is waiting for: an edit, or a repair. */
 export type Priority = 'urgent' | 'normal';
@@ -19,13 +19,17 @@ export class WorkQueue {
   readonly #lanes = { urgent: new Lane(), normal: new Lane() };
   readonly #waiting = new Map<string, { priority: Priority; readonly since: number }>();
   readonly #out = new Set<string>();
+  readonly #resting = new Set<string>();
   readonly #timers = new Map<string, { readonly due: number; readonly timer: NodeJS.Timeout }>();
   readonly #idle: ((work: Work | undefined) => void)[] = [];
+  readonly #share: number;
   readonly #onQueued: () => void;
   #turn = 0;
   #closed = false;
 
-  constructor(onQueued: () => void) {
+  constructor(workers: number, onQueued: () => void) {
+    // One namespace's normal work leaves an eighth of the workers free, so that an edit or a neighbour starts at once.
+    this.#share = workers - Math.floor(workers / 8);
     this.#onQueued = onQueued;
   }
 
@@ -47,7 +51,7 @@ export class WorkQueue {
       waiting.priority = priority;
       this.#lanes.normal.remove(key);
     } else return;
-    if (!this.#out.has(key)) this.#offer(key, priority);
+    this.#offer(key);
   }
 
   /** Of two delays, the earlier wins. Any pass in between cancels it, since that pass sets its own. */
@@ -68,10 +72,15 @@ export class WorkQueue {
     return work || this.#closed ? Promise.resolve(work) : new Promise((resolve) => this.#idle.push(resolve));
   }
 
-  done(key: string): void {
+  /** With `restMs`, the key does not come out again before then, whatever is added. */
+  done(key: string, restMs = 0): void {
     this.#out.delete(key);
-    const waiting = this.#waiting.get(key);
-    if (waiting) this.#offer(key, waiting.priority);
+    if (restMs === 0) return this.#offer(key);
+    this.#resting.add(key);
+    setTimeout(() => {
+      this.#resting.delete(key);
+      this.#offer(key);
+    }, restMs).unref();
   }
 
   close(): void {
@@ -80,22 +89,30 @@ export class WorkQueue {
     for (const resolve of this.#idle.splice(0)) resolve(undefined);
   }
 
-  #offer(key: string, priority: Priority): void {
-    this.#lanes[priority].push(key);
-    this.#idle.pop()?.(this.#next());
+  #offer(key: string): void {
+    const waiting = this.#waiting.get(key);
+    if (!waiting || this.#out.has(key) || this.#resting.has(key)) return;
+    this.#lanes[waiting.priority].push(key);
+    const work = this.#idle.length > 0 && this.#next();
+    if (work) this.#idle.pop()?.(work);
   }
 
   #next(): Work | undefined {
     if (this.#closed) return undefined;
-    const { urgent, normal } = this.#lanes;
-    const [first, second] = ++this.#turn % NORMAL_TURN === 0 ? [normal, urgent] : [urgent, normal];
-    const key = first.shift() ?? second.shift();
+    const urgent = (): string | undefined => this.#lanes.urgent.shift();
+    const normal = (): string | undefined =>
+      this.#lanes.normal.shift((namespace) => this.#outIn(namespace) < this.#share);
+    const key = ++this.#turn % NORMAL_TURN === 0 ? (normal() ?? urgent()) : (urgent() ?? normal());
     if (key === undefined) return undefined;
     const waitedMs = performance.now() - (this.#waiting.get(key)?.since ?? 0);
     this.#waiting.delete(key);
     this.#cancelTimer(key);
     this.#out.add(key);
     return { key, waitedMs };
+  }
+
+  #outIn(namespace: string): number {
+    return [...this.#out].filter((key) => namespaceOf(key) === namespace).length;
   }
 
   #cancelTimer(key: string): void {

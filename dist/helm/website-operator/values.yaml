@@ -15,7 +15,7 @@ replicaCount: 2
 resources:
   requests:
     cpu: 50m
-    memory: 128Mi
+    memory: 160Mi
   limits:
     memory: 512Mi
 # As in a pod.
