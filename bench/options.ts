@@ -3,7 +3,7 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { root } from '../scripts/bundle.mjs';
 
 /** In the order in which they run. `latency` follows `scale`, whose filled sandbox it takes over. */
-export const SCENARIOS = [
+const SCENARIOS = [
   'compare',
   'scale',
   'latency',
@@ -13,7 +13,7 @@ export const SCENARIOS = [
   'render',
   'churn',
 ] as const;
-export const CONTENDERS = ['ours', 'controller-runtime', 'kopf', 'floor'] as const;
+const CONTENDERS = ['ours', 'controller-runtime', 'kopf', 'floor'] as const;
 export type ScenarioName = (typeof SCENARIOS)[number];
 export type ContenderName = (typeof CONTENDERS)[number];
 

@@ -37,7 +37,7 @@ export function childrenOf(index: number): readonly KubeObject[] {
   return result.children;
 }
 
-export function deploymentOf({ metadata: { name, namespace } }: KubeObject): KubeObject {
+function deploymentOf({ metadata: { name, namespace } }: KubeObject): KubeObject {
   return { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: `${name}-deployment`, namespace } };
 }
 

@@ -56,7 +56,7 @@ export function renderGraph(definition: ResourceDefinition, { metadata, spec }: 
 }
 
 /** The labels that every child of an instance carries. They go on the child itself, never into its templates. */
-export function childLabels(definition: ResourceDefinition, { metadata }: Instance): StringMap {
+function childLabels(definition: ResourceDefinition, { metadata }: Instance): StringMap {
   const shard = metadata.labels?.[definition.shardLabel];
   return {
     'app.kubernetes.io/managed-by': definition.manager,

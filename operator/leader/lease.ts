@@ -3,7 +3,7 @@ import type { Kind, ObjectMeta } from '../../lib/resource/objects.js';
 export const LEASE: Kind = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', plural: 'leases' };
 
 /** Kubernetes' usual value. */
-export const LEASE_DURATION_SECONDS = 15;
+const LEASE_DURATION_SECONDS = 15;
 
 export interface Lease {
   readonly metadata: ObjectMeta;

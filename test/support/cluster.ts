@@ -31,7 +31,7 @@ export interface ClusterOptions extends SandboxOptions {
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 
-export async function startCluster({ dist = true, manifests = [], ...options }: ClusterOptions = {}) {
+async function startCluster({ dist = true, manifests = [], ...options }: ClusterOptions = {}) {
   const held = new Set<string>();
   const sandbox = await startSandbox({
     readyPods: options.controllerManager !== false && ((pod) => !held.has(pod.metadata.namespace)),
