@@ -1,12 +1,11 @@
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import type { ResourceDefinition } from '../resource/define.js';
-import { groupOf, type Kind } from '../resource/objects.js';
+import { EVENT, groupOf, type Kind } from '../resource/objects.js';
 import type { Identity } from './identity.js';
 
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
 const READ = ['get', 'list', 'watch'];
-const EVENTS = { apiVersion: 'v1', plural: 'events' };
 const LEASES = { apiVersion: 'coordination.k8s.io/v1', plural: 'leases' };
 
 function allow(kind: Omit<Kind, 'kind'>, verbs: readonly string[], subresource?: string): k8s.PolicyRule {
@@ -27,7 +26,7 @@ function reconcilerRules(resources: readonly ResourceDefinition[]): k8s.PolicyRu
       ...resource.owns.map((kind) => allow(kind, [...READ, 'create', 'patch', 'delete'])),
       ...resource.observes.map((kind) => allow(kind, ['list', 'watch'])),
     ]),
-    allow(EVENTS, readsWarnings ? ['create', 'list'] : ['create']),
+    allow(EVENT, readsWarnings ? ['create', 'list'] : ['create']),
   ];
 }
 

@@ -1,5 +1,10 @@
 import { digest } from './json.js';
 
+// Kubernetes' own rules for names and labels, as parts of regular expressions.
+export const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+export const DNS_NAME = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
+export const LABEL_WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
+
 /** The longest label value, and the longest name of a Service. */
 const MAX_LENGTH = 63;
 /** 40 bits: sites in one namespace would need to number about a million for two to collide by chance. */

@@ -59,6 +59,8 @@ export interface Kind {
   readonly plural: string;
 }
 
+export const EVENT: Kind = { apiVersion: 'v1', kind: 'Event', plural: 'events' };
+
 type Typed = Pick<Kind, 'apiVersion' | 'kind'>;
 
 /** The API group, which is '' for the core group. */

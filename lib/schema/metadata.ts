@@ -1,12 +1,10 @@
 import { isRecord } from '../resource/json.js';
+import { DNS_LABEL, DNS_NAME, LABEL_WORD } from '../resource/names.js';
 import { type JsonSchema, s } from './builders.js';
 import type { Issue, Path } from './issue.js';
 
 const MAX_ANNOTATION_BYTES = 256 * 1024;
-const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
-const WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
-const SUBDOMAIN = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
-const QUALIFIED_NAME = new RegExp(`^((?=[^/]{1,253}/)${SUBDOMAIN}/)?${WORD}$`);
+const QUALIFIED_NAME = new RegExp(`^((?=[^/]{1,253}/)${DNS_NAME}/)?${LABEL_WORD}$`);
 const WORD_RULE = "up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end";
 
 const text = s.optional(s.string());
@@ -20,7 +18,7 @@ export const metadataSchema: JsonSchema = s.object({
   name: s.string({
     description: "Lower-case letters, digits, '-' and '.', with a letter or digit at each end.",
     maxLength: 253,
-    pattern: `^${SUBDOMAIN}$`,
+    pattern: `^${DNS_NAME}$`,
   }),
   namespace: s.optional(
     s.string({
@@ -29,7 +27,9 @@ export const metadataSchema: JsonSchema = s.object({
       pattern: `^(${DNS_LABEL})?$`,
     }),
   ),
-  labels: s.optional(s.map(s.string({ description: `Empty, or ${WORD_RULE}.`, pattern: `^(${WORD})?$` }))),
+  labels: s.optional(
+    s.map(s.string({ description: `Empty, or ${WORD_RULE}.`, pattern: `^(${LABEL_WORD})?$` })),
+  ),
   annotations: s.optional(s.map(s.string())),
   finalizers: s.optional(s.array(s.string())),
   ownerReferences: s.optional(

@@ -1,8 +1,7 @@
 import type { Observation, ResourceDefinition } from '../../lib/resource/define.js';
-import { type KubeObject, sameKind } from '../../lib/resource/objects.js';
+import { EVENT, type KubeObject, sameKind } from '../../lib/resource/objects.js';
 import type { Api } from '../kube/api.js';
 
-const EVENTS = { apiVersion: 'v1', kind: 'Event', plural: 'events' };
 /** Most pods are ready by then, so a healthy rollout costs no request. */
 const FIRST_LOOK_MS = 5000;
 /** A new cause is then reported within 30 s. */
@@ -64,7 +63,7 @@ export class Warnings {
   async #list({ metadata }: KubeObject): Promise<Observation['warnings']> {
     const { items } = await this.api.request<{ items: readonly Event[] }>({
       method: 'GET',
-      kind: EVENTS,
+      kind: EVENT,
       namespace: metadata.namespace,
       query: { fieldSelector: `involvedObject.uid=${metadata.uid},type=Warning` },
     });

@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
+import { EVENT } from '../../lib/resource/objects.js';
 import { messageOf } from '../errors.js';
 import type { Api } from '../kube/api.js';
 import type { Change, PassReport } from '../observer.js';
 
-const EVENT = { apiVersion: 'v1', kind: 'Event', plural: 'events' };
 /** Holds a cold start on 10,000 instances, in a few megabytes. */
 export const MAX_WAITING = 10_000;
 const SENDERS = 8;

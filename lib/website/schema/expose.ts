@@ -1,8 +1,9 @@
 import { valueAt } from '../../resource/json.js';
+import { DNS_NAME } from '../../resource/names.js';
 import { type Rule, s } from '../../schema/builders.js';
 import { CLUSTER_ISSUER_ANNOTATION } from '../site.js';
 import { matching, notBeside, notMatching } from './rules.js';
-import { annotations, DNS_NAME, namespaceName, objectName } from './text.js';
+import { annotations, namespaceName, objectName } from './text.js';
 
 const host = s.string({
   description: 'A host name, or a wildcard such as *.example.org.',

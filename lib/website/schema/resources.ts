@@ -1,6 +1,6 @@
+import { DNS_NAME, LABEL_WORD } from '../../resource/names.js';
 import { type Rule, s, type Schema } from '../../schema/builders.js';
 import { celMatches } from './rules.js';
-import { DNS_NAME, LABEL_WORD } from './text.js';
 
 type Quantity = number | string;
 type Amounts = Readonly<Record<string, Quantity>>;

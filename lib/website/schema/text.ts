@@ -1,10 +1,8 @@
+import { DNS_LABEL, DNS_NAME, LABEL_WORD } from '../../resource/names.js';
 import type { StringMap } from '../../resource/objects.js';
 import { type Rule, s, type Schema } from '../../schema/builders.js';
 import { celMatches, matching } from './rules.js';
 
-const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
-export const DNS_NAME = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
-export const LABEL_WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
 /** One name in a path: anything but `.`, `..`, a slash or a control character. */
 export const PATH_SEGMENT = String.raw`([^./\x00-\x1f]|\.[^./\x00-\x1f]|\.\.[^/\x00-\x1f])[^/\x00-\x1f]*`;
 
