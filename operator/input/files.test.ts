@@ -35,10 +35,10 @@ test('a named file is read whatever its name, and only once', async () => {
 });
 
 test('symbolic links are followed, and their loops end', async () => {
-  create('sites/a.yaml', 'shared/b.yaml');
-  const links = { up: '.', more: '../shared', self: 'self', broken: 'nowhere', 'z.yaml': 'a.yaml' };
+  create('sites/a.yaml', 'common/b.yaml');
+  const links = { up: '.', more: '../common', self: 'self', broken: 'nowhere', 'z.yaml': 'a.yaml' };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(dir, 'sites', name));
-  expect(await read('sites')).toEqual(['sites/a.yaml', 'shared/b.yaml']);
+  expect(await read('sites')).toEqual(['sites/a.yaml', 'common/b.yaml']);
 });
 
 test('a file that cannot be read is named, and the rest are still read', async () => {
