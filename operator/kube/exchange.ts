@@ -37,10 +37,16 @@ export class NoAnswerError extends Error {
 }
 
 /** One HTTP request and its answer. */
-export function exchange<T>(plan: Exchange<T>): Promise<T> {
+export async function exchange<T>(plan: Exchange<T>): Promise<T> {
+  // Parsed out here, because a kept-alive socket holds on to its first request's promise, and so to its value.
+  return (await receive(plan)).end();
+}
+
+/** Resolves to the reader that has taken the whole answer. */
+function receive<T>(plan: Exchange<T>): Promise<Reader<T>> {
   const { options, signal, deadlineMs } = plan;
   signal?.throwIfAborted();
-  return new Promise<T>((resolve, reject) => {
+  return new Promise((resolve, reject) => {
     const request = (options.protocol === 'https:' ? https : http).request(options);
     let answered = false;
 
@@ -86,13 +92,7 @@ export function exchange<T>(plan: Exchange<T>): Promise<T> {
       });
       response.on('end', () => {
         settle();
-        try {
-          resolve(reader.end());
-        } catch (error) {
-          // Not `fail`: the whole reply has come, so the connection is still good.
-          const refusal = error as Error;
-          reject(refusal);
-        }
+        resolve(reader);
       });
     });
 

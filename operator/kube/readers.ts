@@ -8,8 +8,9 @@ interface ErrorEvent {
 }
 
 export function jsonReader<T>(): Reader<T> {
-  let body = '';
-  return { write: (text) => (body += text), end: () => parseJson(body) as T };
+  const chunks: string[] = [];
+  // Emptied at the end, since the reader may live as long as its connection.
+  return { write: (text) => chunks.push(text), end: () => parseJson(chunks.splice(0).join('')) as T };
 }
 
 /** Reads one event a line. Only new text is searched, so a long line costs no more than its length. */
