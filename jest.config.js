@@ -14,6 +14,8 @@ const withProgram = { ...common, globalSetup: '<rootDir>/test/support/global-set
 export default {
   // Tests wait on conditions, so this only bounds how long a broken one can hang.
   testTimeout: 180_000,
+  // Each integration test file runs a control plane of its own beside its worker.
+  maxWorkers: '50%',
   projects: [
     {
       ...common,
