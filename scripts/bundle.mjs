@@ -17,6 +17,19 @@ const onlyKubeConfig = {
   },
 };
 
+/** Importing `node:http` reads every export, and on Node 24 `WebSocket` then loads 10 MiB that nothing here uses. */
+const requireHttp = {
+  name: 'require-http',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^(node:)?http$/ }, ({ kind }) =>
+      kind === 'import-statement' ? { path: 'http', namespace: 'required' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'required' }, () => ({
+      contents: "module.exports = require('node:http');",
+    }));
+  },
+};
+
 /**
  * Writes the program as one file that needs no node_modules. The image, the tests and the benchmark all run this.
  * @param {string} outfile
@@ -32,7 +45,7 @@ export async function bundle(outfile, entry = 'operator/main.ts') {
     platform: 'node',
     format: 'esm',
     target: 'node20',
-    plugins: [onlyKubeConfig],
+    plugins: [onlyKubeConfig, requireHttp],
     // V8 holds the source for good, at two bytes a character if any comment is not Latin-1. Names stay, for stack traces.
     minifyWhitespace: true,
     lineLimit: 200,
