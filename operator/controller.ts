@@ -134,11 +134,12 @@ export class Controller {
     const started = performance.now();
     const scope = this.#scopes.get(undefined) ?? this.#scopes.get(namespaceOf(key));
     const instance = scope?.caches.parents.store.get(key);
+    const load = { backlog: this.#queue.hasBacklog(namespaceOf(key)), queueDepth: this.#queue.depth };
     this.#startedAt.set(key, started);
     // Owner references clean up after a deleted instance, so there is nothing to do for one.
     const result: Result =
       scope && instance && !instance.metadata.deletionTimestamp
-        ? await scope.reconciler.reconcile(instance, this.#queue.hasBacklog(namespaceOf(key)))
+        ? await scope.reconciler.reconcile(instance, load)
         : { changes: [], againInMs: Infinity };
     this.#startedAt.delete(key);
 

@@ -1,7 +1,6 @@
 import type { ResourceDefinition } from '../../lib/resource/define.js';
 import {
   conditionOf,
-  failed,
   type Health,
   type Problem,
   progressing,
@@ -11,15 +10,14 @@ import {
 import { labelValue } from '../../lib/resource/names.js';
 import type { CommonStatus, Receipt } from '../../lib/resource/object-schema.js';
 import { type KubeObject, sameKind } from '../../lib/resource/objects.js';
-import { InvalidSpecError, type RenderedChild, renderGraph } from '../../lib/resource/render.js';
 import type { Caches, Parent } from '../cache/caches.js';
 import { keyOf } from '../cache/store.js';
-import { messageOf } from '../errors.js';
 import type { Api } from '../kube/api.js';
 import { hasCode } from '../kube/errors.js';
 import type { Change } from '../observer.js';
 import { Children } from './children.js';
-import { type Failure, isStale, LostRace } from './failures.js';
+import { isStale, LostRace } from './failures.js';
+import { type Render, Renders } from './renders.js';
 import { patchRequest } from './requests.js';
 import { type Outcome, statusChange, statusFor } from './status.js';
 import { Warnings } from './warnings.js';
@@ -38,9 +36,16 @@ export interface Result {
   readonly stalled?: Problem;
 }
 
+export interface Load {
+  /** Whether others of the instance's namespace wait for a pass. */
+  readonly backlog: boolean;
+  readonly queueDepth: number;
+}
+
 /** One pass: render the instance, make its children match, and say in its status how they are doing. */
 export class Reconciler {
   readonly #warnings: Warnings;
+  readonly #renders: Renders;
   // Both are keyed by the cached instance, so an entry goes with the next write to it.
   readonly #unsaved = new WeakMap<Parent, readonly Receipt[]>();
   readonly #progressDue = new WeakMap<Parent, number>();
@@ -51,17 +56,22 @@ export class Reconciler {
     private readonly caches: Caches,
   ) {
     this.#warnings = new Warnings(api, definition);
+    this.#renders = new Renders(definition);
   }
 
   /** With a `backlog` of other instances, a new one's first status waits, so that all get their children sooner. */
-  async reconcile(parent: Parent, backlog: boolean): Promise<Result> {
+  async reconcile(parent: Parent, { backlog, queueDepth }: Load): Promise<Result> {
+    const rendered = this.#renders.take(parent);
     const receipts = this.#unsaved.get(parent) ?? parent.status?.inventory ?? [];
     const children = new Children(this.api, this.definition, this.caches, parent, receipts);
     const { changes, failures } = children;
     try {
-      const { againInMs, ...outcome } = await this.#converge(parent, children);
+      const { againInMs, ...outcome } = await this.#converge(parent, rendered, children);
       const justCreated = changes.length > 0 && changes.every(({ action }) => action === 'created');
-      if (backlog && justCreated && failures.length === 0) return { changes, againInMs: 0 };
+      if (backlog && justCreated && failures.length === 0) {
+        this.#renders.keep(parent, rendered, queueDepth);
+        return { changes, againInMs: 0 };
+      }
 
       const status = statusFor(
         this.definition,
@@ -70,6 +80,7 @@ export class Reconciler {
         new Date(),
       );
       const writeInMs = await this.#report(parent, status);
+      if (writeInMs < Infinity) this.#renders.keep(parent, rendered, queueDepth);
       const retried = failures.find(({ retry }) => retry === 'backoff')?.health;
       const pollInMs = failures.some(({ retry }) => retry === 'poll') ? POLL_MS : Infinity;
       return {
@@ -87,12 +98,11 @@ export class Reconciler {
 
   async #converge(
     parent: Parent,
+    rendered: Render,
     children: Children,
   ): Promise<Omit<Outcome, 'inventory'> & { againInMs: number }> {
-    const { definition } = this;
-    const suspended = definition.suspended?.(parent) ?? false;
-    const rendered = tryRender(definition, parent);
-    if (!Array.isArray(rendered)) {
+    const suspended = this.definition.suspended?.(parent) ?? false;
+    if ('health' in rendered) {
       return { health: rendered.health, suspended, children: children.all(), againInMs: Infinity };
     }
 
@@ -143,19 +153,6 @@ export class Reconciler {
       throw isStale(error) || hasCode(error, 404) ? new LostRace('status', { cause: error }) : error;
     }
     return Infinity;
-  }
-}
-
-function tryRender(
-  definition: ResourceDefinition,
-  parent: Parent,
-): RenderedChild[] | Pick<Failure, 'health'> {
-  try {
-    return renderGraph(definition, parent);
-  } catch (error) {
-    return {
-      health: failed(error instanceof InvalidSpecError ? 'InvalidSpec' : 'RenderFailed', messageOf(error)),
-    };
   }
 }
 
