@@ -1,4 +1,7 @@
-/** Keys of the form `namespace/name`: first in, first out within a namespace, and namespaces take turns. */
+/**
+ * Keys of the form `namespace/name`, first in, first out within a namespace. Namespaces share the workers evenly:
+ * sharing only the turns would favour the one whose passes take longest.
+ */
 export class Lane {
   readonly #byNamespace = new Map<string, Set<string>>();
 
@@ -16,17 +19,23 @@ export class Lane {
     if (keys?.delete(key) && keys.size === 0) this.#byNamespace.delete(namespaceOf(key));
   }
 
-  shift(mayGo: (namespace: string) => boolean = () => true): string | undefined {
+  /** The next key of the namespace that holds the fewest workers, if those are fewer than `limit`. */
+  shift(workersOf: (namespace: string) => number, limit = Infinity): string | undefined {
+    let next: { namespace: string; keys: Set<string>; workers: number } | undefined;
     for (const [namespace, keys] of this.#byNamespace) {
-      if (!mayGo(namespace)) continue;
-      const [key = ''] = keys;
-      keys.delete(key);
-      // A Map keeps insertion order, so this sends the namespace to the back.
-      this.#byNamespace.delete(namespace);
-      if (keys.size > 0) this.#byNamespace.set(namespace, keys);
-      return key;
+      const workers = workersOf(namespace);
+      if (workers < (next?.workers ?? limit)) next = { namespace, keys, workers };
+      // None can hold fewer, so the search never passes more namespaces than there are workers.
+      if (workers === 0) break;
     }
-    return undefined;
+    if (!next) return undefined;
+    const { namespace, keys } = next;
+    const [key = ''] = keys;
+    keys.delete(key);
+    // A Map keeps insertion order, so this sends the namespace to the back.
+    this.#byNamespace.delete(namespace);
+    if (keys.size > 0) this.#byNamespace.set(namespace, keys);
+    return key;
   }
 }
 

@@ -57,6 +57,20 @@ test('namespaces take turns', async () => {
   expect(await drain()).toEqual(['busy/1', 'calm/1', 'busy/2', 'busy/3']);
 });
 
+test.each(['normal', 'urgent'] as const)(
+  'a free worker goes to the namespace that holds the fewest, in the %s lane',
+  async (priority) => {
+    const take = async () => (await queue.take())!.key;
+    for (let index = 0; index < 6; index++) queue.add(`busy/${index}`, priority);
+    for (let index = 0; index < 3; index++) await take();
+    for (let index = 0; index < 6; index++) queue.add(`calm/${index}`, priority);
+
+    const keys = await Promise.all(Array.from({ length: 5 }, take));
+
+    expect(keys).toEqual(['calm/0', 'calm/1', 'calm/2', 'busy/3', 'calm/3']);
+  },
+);
+
 test.each([
   ['busy/edited', 'urgent'],
   ['calm/new', 'normal'],

@@ -99,9 +99,10 @@ export class WorkQueue {
 
   #next(): Work | undefined {
     if (this.#closed) return undefined;
-    const urgent = (): string | undefined => this.#lanes.urgent.shift();
-    const normal = (): string | undefined =>
-      this.#lanes.normal.shift((namespace) => this.#outIn(namespace) < this.#share);
+    const workersOf = (namespace: string): number =>
+      [...this.#out].filter((key) => namespaceOf(key) === namespace).length;
+    const urgent = (): string | undefined => this.#lanes.urgent.shift(workersOf);
+    const normal = (): string | undefined => this.#lanes.normal.shift(workersOf, this.#share);
     const key = ++this.#turn % NORMAL_TURN === 0 ? (normal() ?? urgent()) : (urgent() ?? normal());
     if (key === undefined) return undefined;
     const waitedMs = performance.now() - (this.#waiting.get(key)?.since ?? 0);
@@ -109,10 +110,6 @@ export class WorkQueue {
     this.#cancelTimer(key);
     this.#out.add(key);
     return { key, waitedMs };
-  }
-
-  #outIn(namespace: string): number {
-    return [...this.#out].filter((key) => namespaceOf(key) === namespace).length;
   }
 
   #cancelTimer(key: string): void {
