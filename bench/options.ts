@@ -68,7 +68,7 @@ export function parseOptions(args: readonly string[]): Options {
     .option('--node-flag <flag>', 'added for ours, as in --node-flag=--cpu-prof; repeatable', collect, [])
     .option(
       '--operator-arg <arg>',
-      'added to `run`, as in --operator-arg=--concurrency=32; repeatable',
+      'added to `run`, as in --operator-arg=--concurrency=64; repeatable',
       collect,
       [],
     )

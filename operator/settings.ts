@@ -19,7 +19,7 @@ export interface RunSettings extends ConnectionOptions {
   readonly leaderElectionId?: string;
   /** @default the pod's or the context's */
   readonly leaderElectionNamespace?: string;
-  /** Reconciles at a time, for each resource. @default 16 */
+  /** Reconciles at a time, for each resource. @default 32 */
   readonly concurrency?: number;
   /** @default info */
   readonly logLevel?: (typeof LOG_LEVELS)[number];
@@ -30,7 +30,7 @@ export interface RunSettings extends ConnectionOptions {
 export const DEFAULTS = {
   metricsBindAddress: ':8080',
   healthProbeBindAddress: ':8081',
-  concurrency: 16,
+  concurrency: 32,
   logLevel: 'info',
   logFormat: 'json',
 } as const satisfies RunSettings;

@@ -74,13 +74,20 @@ test.each(['normal', 'urgent'] as const)(
 test.each([
   ['busy/edited', 'urgent'],
   ['calm/new', 'normal'],
-] as const)('a busy namespace leaves a worker free for %s', async (key, priority) => {
+] as const)('a busy namespace leaves half of the workers free for %s', async (key, priority) => {
   const busy = Array.from({ length: 8 }, (_, index) => `busy/${index}`);
   for (const each of busy) queue.add(each, 'normal');
   const taken = Promise.all(busy.map(() => queue.take()));
   queue.add(key, priority);
-  expect((await taken).map((work) => work?.key)).toEqual([...busy.slice(0, 7), key]);
   expect([queue.hasBacklog('busy'), queue.hasBacklog('calm')]).toEqual([true, false]);
+  queue.close();
+  expect((await taken).flatMap((work) => work?.key ?? [])).toEqual([...busy.slice(0, 4), key]);
+});
+
+test('a single worker is not kept free', async () => {
+  queue = new WorkQueue(1, () => {});
+  for (const key of ['n/a', 'n/b']) queue.add(key, 'normal');
+  expect(await drain()).toEqual(['n/a', 'n/b']);
 });
 
 test('a resting key waits out its rest, even when it is urgent', async () => {

@@ -28,8 +28,8 @@ export class WorkQueue {
   #closed = false;
 
   constructor(workers: number, onQueued: () => void) {
-    // One namespace's normal work leaves an eighth of the workers free, so that an edit or a neighbour starts at once.
-    this.#share = workers - Math.floor(workers / 8);
+    // One namespace's normal work leaves half of the workers free, so that an edit or a neighbour starts at once.
+    this.#share = Math.ceil(workers / 2);
     this.#onQueued = onQueued;
   }
 
