@@ -1,21 +1,38 @@
 import { randomInt } from 'node:crypto';
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
 import { createServer } from 'node:net';
 
-// Below the range that systems use for outgoing connections, so that none takes a stopped server's port.
-const [FIRST, COUNT] = [10_000, 20_000];
+// Above 10080, the highest port that `fetch` refuses to call. Below the range that systems use for outgoing
+// connections, so that none takes a stopped server's port.
+export const PORTS = { from: 11_000, below: 30_000 };
 
-// Ports are handed out in turn: one that was given out but is not yet listened on would still look free.
-let turn = randomInt(COUNT);
+const HOST = '127.0.0.1';
+const ATTEMPTS = 100;
 
-/** A loopback port on which nothing listened a moment ago. */
-export async function freePort(): Promise<number> {
-  for (let attempt = 0; attempt < 100; attempt++) {
-    const port = FIRST + (turn++ % COUNT);
-    const free = await new Promise((resolve) => {
-      const server = createServer().once('error', () => resolve(false));
-      server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
-    });
-    if (free) return port;
+/**
+ * A port still looks free until its server has started, and while that is stopped. Holding the UDP port of the
+ * same number tells every other caller, in any process, that it is taken.
+ */
+async function claim(port: number): Promise<boolean> {
+  const marker = createSocket('udp4').unref();
+  try {
+    await once(marker.bind({ port, address: HOST, exclusive: true }), 'listening');
+    const server = createServer();
+    await once(server.listen({ port, host: HOST, exclusive: true }), 'listening');
+    await once(server.close(), 'close');
+    return true;
+  } catch {
+    marker.close();
+    return false;
   }
-  throw new Error('Cannot listen on 127.0.0.1.');
+}
+
+/** A loopback port on which nothing listens. It is not given out again while this process lives. */
+export async function freePort({ from, below } = PORTS): Promise<number> {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const port = randomInt(from, below);
+    if (await claim(port)) return port;
+  }
+  throw new Error(`Found no free port on ${HOST} from ${from} to ${below - 1}.`);
 }

@@ -72,7 +72,8 @@ export async function spawnOperator({ args = [], kubeconfig, env, program = BUND
     ready: async () => {
       await eventually(
         async () => {
-          if ((await probe('/readyz').catch(String)) !== 200) throw new Error(`Not ready:\n${output}`);
+          const answer = await probe('/readyz').catch((error) => error.cause ?? error);
+          if (answer !== 200) throw new Error(`Not ready (${answer}):\n${output}`);
         },
         { signal: ended.signal },
       );
