@@ -132,7 +132,7 @@ export interface Verdict extends Problem {
 }
 
 // Taken from a method, so that the definition of any one resource is also a ResourceDefinition<unknown>.
-export type ConditionHook<Spec = unknown, State = unknown> = {
+type ConditionHook<Spec = unknown, State = unknown> = {
   hook(input: PassResult<Spec>, facts: Facts<State>): Verdict | undefined;
 }['hook'];
 

@@ -4,7 +4,7 @@ import { fieldName, type Issue, type Path, quote } from './issue.js';
 import { numberProblem, sizeProblem, stringProblem, typeProblem } from './keywords.js';
 import { closest } from './suggest.js';
 
-export interface Finding extends Issue {
+interface Finding extends Issue {
   /** `shape` means that the value is not what its TypeScript type says, or is past a bound. */
   readonly about: 'shape' | 'value' | 'unknownField';
 }

@@ -8,7 +8,7 @@ import { MAX_ANNOTATION_BYTES } from './metadata.js';
 export const ETCD_REQUEST_BYTES = 1.5 * 1024 * 1024;
 /** What is left for the status and its managed fields, for the metadata that the server sets, and for etcd's key. */
 const RESERVED_BYTES = 32 * 1024;
-export const MAX_STORED_BYTES = ETCD_REQUEST_BYTES - RESERVED_BYTES;
+const MAX_STORED_BYTES = ETCD_REQUEST_BYTES - RESERVED_BYTES;
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 

@@ -8,7 +8,7 @@ import { stateToStore } from '../resource/state.js';
 import { admit } from './validate.js';
 
 /** A spec in which any field may be left out. Whether a required one is missing is checked when the test runs. */
-export type Draft<T> = T extends object ? { readonly [K in keyof T]?: Draft<T[K]> } : T;
+type Draft<T> = T extends object ? { readonly [K in keyof T]?: Draft<T[K]> } : T;
 
 export interface TestCase<Spec, State> extends GivenFacts<State> {
   /** @default the name `test`, in the namespace `default` */

@@ -6,7 +6,7 @@ import { lists, Sets } from './lists.js';
 import { quantities, Quantity } from './quantities.js';
 import { strings } from './strings.js';
 
-export type Compiled =
+type Compiled =
   /** `evaluate` throws where CEL gives an error, such as for a field that is absent. */
   | { readonly kind: 'ready'; readonly evaluate: (variables: { self: unknown }) => unknown }
   /** The rule compares with `oldSelf`, so it applies only to an update. */

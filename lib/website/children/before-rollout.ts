@@ -20,7 +20,7 @@ interface Pod {
   readonly initContainers?: readonly { readonly name: string; readonly restartPolicy?: string }[];
 }
 
-export interface BeforeRolloutJobProps {
+interface BeforeRolloutJobProps {
   readonly site: Site;
   readonly job: BeforeRollout;
   /** The pod template that the Job clears the way for. */

@@ -65,7 +65,7 @@ export function withGitImage(site: Site, share: ClassShare | undefined): Site {
 const specOf = (live: KubeObject): WebSiteClassSpec => live.spec ?? {};
 
 /** What a site takes from its class now, or else why it cannot be rendered. A site that has no class gets neither. */
-export interface FromClass {
+interface FromClass {
   readonly share?: ClassShare;
   readonly trouble?: StallError | InvalidSpecError;
 }

@@ -7,7 +7,7 @@ import { childMetadata, type Site } from './site.js';
 
 const MAX_CONFIG_MAP_BYTES = 1024 * 1024;
 
-export interface InlineContentProps {
+interface InlineContentProps {
   readonly site: Site;
   readonly files: StringMap;
 }

@@ -27,7 +27,7 @@ type ServiceSpec = Partial<
   Pick<NonNullable<WebSiteSpec['service']>, 'type' | 'loadBalancerClass' | 'loadBalancerSourceRanges'>
 >;
 
-export interface SiteServiceProps {
+interface SiteServiceProps {
   readonly site: Site;
   /** The Service as it is in the cluster. */
   readonly live?: KubeObject;
@@ -115,7 +115,7 @@ export function refuseLossyAdoption({ spec }: Site, live: KubeObject): void {
   );
 }
 
-export interface SiteNetworkPolicyProps extends NonNullable<WebSiteSpec['networkPolicy']> {
+interface SiteNetworkPolicyProps extends NonNullable<WebSiteSpec['networkPolicy']> {
   readonly site: Site;
 }
 

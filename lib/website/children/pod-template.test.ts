@@ -1,10 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { fullPodSpec } from '../../../test/support/pod-cases.js';
 import { validate, webSite } from '../../index.js';
-import { applyDefaults } from '../../schema/defaults.js';
-import { buildContainer } from './container.js';
-import { podSpec } from './pod-template.js';
-import { siteProgram } from './web-container.js';
 
 const image = 'nginx:latest';
 const check = (spec: object): any =>
@@ -213,14 +209,4 @@ describe('security', () => {
     const groupOf = (security: object) => withHelper({ security }, { mounts }).securityContext.fsGroup;
     expect([{}, { runAsUser: 1 }, { runAsUser: 1, fsGroup: 0 }].map(groupOf)).toEqual([undefined, 1, 0]);
   });
-});
-
-test("a pod around the site's program has its mounts and sidecars, and is no server", () => {
-  const spec = applyDefaults(webSite.schema.spec, fullPodSpec as any);
-  const { containers, initContainers } = JSON.parse(
-    JSON.stringify(podSpec(spec, buildContainer(spec, siteProgram(spec)))),
-  );
-  const { ports, startupProbe, readinessProbe, livenessProbe, lifecycle, ...program } = web(fullPodSpec);
-  expect(containers).toEqual([program]);
-  expect(initContainers.map(({ name }: any) => name)).toEqual(['proxy']);
 });

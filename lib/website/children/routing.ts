@@ -13,7 +13,7 @@ const ANY_HOST = '*';
 /** The most that a rule may have before version 1.2 of the Gateway API. */
 const MATCHES_IN_A_RULE = 8;
 
-export interface RoutingProps extends Expose {
+interface RoutingProps extends Expose {
   readonly site: Site;
   readonly facts: Facts;
 }

@@ -4,7 +4,7 @@ import { WEB_CONTAINER } from '../schema/reserved.js';
 import type { WebSiteSpec } from '../schema/spec.js';
 import { childMetadata, deploymentName, fewestPods, selectorOf, type Site } from './site.js';
 
-export interface SiteAutoscalerProps extends NonNullable<WebSiteSpec['autoscaling']> {
+interface SiteAutoscalerProps extends NonNullable<WebSiteSpec['autoscaling']> {
   readonly site: Site;
 }
 

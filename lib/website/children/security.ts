@@ -25,7 +25,7 @@ const LOW_PORTS = { name: 'net.ipv4.ip_unprivileged_port_start', value: '0' };
 const DEFAULT: Security = { profile: 'Baseline' };
 
 /** What one container may do, once the profile, the site's adjustments and its own are put together. */
-export interface Permissions {
+interface Permissions {
   readonly securityContext: object;
   /** The folders that need an empty volume, so that they can be written to. */
   readonly writablePaths: readonly string[];
@@ -33,7 +33,7 @@ export interface Permissions {
 }
 
 /** What a pod's containers need from it. */
-export interface PodNeeds {
+interface PodNeeds {
   readonly lowPorts: boolean;
   readonly writesClaim: boolean;
 }

@@ -35,7 +35,7 @@ export function isDigestName({ metadata }: Site, prefix: string, name: string): 
   return suffixes.some((suffix) => name === childName(metadata.name, suffix));
 }
 
-export function appLabel({ metadata }: Site): StringMap {
+function appLabel({ metadata }: Site): StringMap {
   return { app: labelValue(metadata.name) };
 }
 

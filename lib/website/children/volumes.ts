@@ -7,7 +7,7 @@ import type { WebSiteSpec } from '../schema/spec.js';
 export const CONTENT_VOLUME = 'content';
 const SHARED_PREFIX = 'shared-';
 
-export interface Volume extends VolumeSource {
+interface Volume extends VolumeSource {
   readonly name: string;
 }
 

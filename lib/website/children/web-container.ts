@@ -8,27 +8,23 @@ const STARTUP_PERIOD_SECONDS = 2;
 
 type Probes = Pick<ContainerSpec, 'startupProbe' | 'readinessProbe' | 'livenessProbe'>;
 
-/**
- * The site's program with its environment and files, but with nothing that makes it a server: no ports, probes or
- * hooks. `inlineContent` is the source of the volume with `content.files`.
- */
-export function siteProgram(spec: WebSiteSpec, inlineContent?: object): ContainerSpec {
-  const { image, imagePullPolicy, command, args, workingDir, env, envFrom, resources, mounts } = spec;
-  const program = { image, imagePullPolicy, command, args, workingDir, env, envFrom, resources, mounts };
-  return {
-    name: WEB_CONTAINER,
-    ...program,
-    attachments: [...attachContent(spec, inlineContent), ...attachNginxConfig(spec)],
-  };
-}
-
-/** The container that serves the site. */
+/** The container that serves the site. `inlineContent` is the source of the volume with `content.files`. */
 export function webContainer(spec: WebSiteSpec, inlineContent?: object): ContainerSpec {
+  const { image, imagePullPolicy, command, args, workingDir, env, envFrom, mounts } = spec;
   const probes = defaultProbes(spec);
   // Proxies learn that a pod is stopping only after it does. Before 1.33, a sleep of 0 is refused.
   const drain = spec.drainSeconds > 0 ? { sleep: { seconds: spec.drainSeconds } } : undefined;
   return {
-    ...siteProgram(spec, inlineContent),
+    name: WEB_CONTAINER,
+    image,
+    imagePullPolicy,
+    command,
+    args,
+    workingDir,
+    env,
+    envFrom,
+    mounts,
+    attachments: [...attachContent(spec, inlineContent), ...attachNginxConfig(spec)],
     ports: [{ name: PORT_NAME, containerPort: spec.port, protocol: 'TCP' }, ...(spec.ports ?? [])],
     resources: resourcesOf(spec),
     startupProbe: spec.startupProbe ?? probes.startupProbe,

@@ -11,7 +11,7 @@ import { madeValid, type ValidSite } from './valid.js';
 import { type Fields, recordAt, recordsAt, same, textAt } from './values.js';
 import { draftSite, mainPortOf } from './write.js';
 
-export interface Folded {
+interface Folded {
   readonly site: Fields;
   /** The objects that the site replaces, beside its Deployment. */
   readonly parts: readonly Source[];

@@ -9,7 +9,7 @@ import { lineOf, type Note, type Source, sourceOf } from './source.js';
 import { Survey } from './survey.js';
 import { asText, copy, type Fields, grouped } from './values.js';
 
-export interface Conversion {
+interface Conversion {
   /** The input in its order, with a site in the place of each Deployment, and without what the sites replace. */
   readonly objects: readonly Fields[];
   /** Lines that start with `added:`, `changed:` or `lost:`. The losses come last, where a terminal shows them. */

@@ -19,7 +19,7 @@ const PER_CONTAINER =
   /^(container\.(?:apparmor|seccomp)\.security\.\w+\.kubernetes\.io\/|ad\.datadoghq\.com\/|co\.elastic\.\w+\.)([-a-z0-9]+)/;
 
 /** Rewrites one field of a node, if it holds one of the old names. */
-export function rewrite(source: Source, { fields, path }: Node, field: string, renames: Renames): Note[] {
+function rewrite(source: Source, { fields, path }: Node, field: string, renames: Renames): Note[] {
   const [before, after] = [fields[field], renames.get(fields[field])];
   if (before === undefined || after === undefined || after === before) return [];
   fields[field] = after;

@@ -3,7 +3,7 @@ import { mayMeet, type Source } from './source.js';
 import { at, type Fields, grouped, nodesIn, shapeOf, textAt } from './values.js';
 
 /** A place where one object names another. */
-export interface Mention {
+interface Mention {
   readonly source: Source;
   readonly fields: Fields;
   readonly path: readonly (string | number)[];

@@ -5,7 +5,7 @@ import { COMMIT } from '../schema/git.js';
 import { statusOf } from './pod-status.js';
 
 /** A commit, or an error with its digest. */
-export type Report = Omit<Branch, 'source'>;
+type Report = Omit<Branch, 'source'>;
 
 const MAX_ERROR_LENGTH = 900;
 

@@ -1,7 +1,8 @@
 import { s } from '../../schema/builders.js';
+import { exactlyOneOf } from '../../schema/rules.js';
 import { build, git } from './git.js';
 import { CONTENT_PATH } from './reserved.js';
-import { celMatches, exactlyOneOf, onlyWith } from './rules.js';
+import { celMatches, onlyWith } from './rules.js';
 import { folderPath, nameOf, PATH_SEGMENT } from './text.js';
 
 const MAX_FILE_BYTES = 256 * 1024;

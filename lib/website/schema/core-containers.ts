@@ -1,6 +1,6 @@
+import { exactlyOneOf } from '../../schema/rules.js';
 import { type Refinements, SHORT_NAME } from './core-refinement.js';
 import { PORT_NAME } from './reserved.js';
-import { exactlyOneOf } from './rules.js';
 import { LABEL_KEY } from './text.js';
 
 export const PORT_NUMBER = { minimum: 1, maximum: 65535 };

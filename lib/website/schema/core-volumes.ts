@@ -1,7 +1,7 @@
+import { QUANTITY_LIMITS } from '../../schema/quantity.js';
+import { exactlyOneOf } from '../../schema/rules.js';
 import { NOT_EMPTY, OBJECT_NAME, type Refinements, SHORT_NAME } from './core-refinement.js';
 import { LABELS } from './core-scheduling.js';
-import { QUANTITY_LIMITS } from '../../schema/quantity.js';
-import { exactlyOneOf } from './rules.js';
 
 /** It leaves room for a prefix in the 63 characters of a volume's name. */
 export const FOLDER_NAME = { ...SHORT_NAME, maxLength: 56 };

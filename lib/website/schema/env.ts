@@ -1,5 +1,6 @@
 import { type Rule, s } from '../../schema/builders.js';
-import { exactlyOneOf, matching, notMatching } from './rules.js';
+import { exactlyOneOf } from '../../schema/rules.js';
+import { matching, notMatching } from './rules.js';
 import { nameOf, ofCoreType } from './text.js';
 
 const optional = s.optional(s.boolean({ description: 'Start even if it does not exist.' }));

@@ -1,7 +1,5 @@
 import type { Rule } from '../../schema/builders.js';
 
-export { exactlyOneOf } from '../../schema/rules.js';
-
 /** Kubernetes 1.30 does not enforce `format: int32`, so such a field states this maximum instead. */
 export const MAX_INT32 = 2 ** 31 - 1;
 

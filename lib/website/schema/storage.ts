@@ -1,7 +1,7 @@
 import { s } from '../../schema/builders.js';
+import { exactlyOneOf } from '../../schema/rules.js';
 import * as core from './core-shapes.js';
 import { FOLDER_NAME, RELATIVE_PATH } from './core-volumes.js';
-import { exactlyOneOf } from './rules.js';
 import { described, folderPath, nameOf } from './text.js';
 
 const SOURCES = ['secret', 'configMap', 'persistentVolumeClaim', 'emptyDir', 'volume'];
