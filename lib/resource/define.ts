@@ -7,6 +7,7 @@ import type { Health, Problem } from './health.js';
 import { withGuardedHooks } from './hooks.js';
 import type { Instance } from './instance.js';
 import { mistakeIn } from './mistakes.js';
+import type { PrinterColumn } from './printer-column.js';
 
 /** The key under which a render's scope carries the facts. */
 export const FACTS_CONTEXT = 'website-operator/facts';
@@ -168,17 +169,6 @@ export interface Permission {
   readonly resources: readonly string[];
   readonly resourceNames?: readonly string[];
   readonly verbs: readonly string[];
-}
-
-export interface PrinterColumn {
-  readonly name: string;
-  readonly type: 'string' | 'integer' | 'boolean' | 'date';
-  readonly jsonPath: string;
-  readonly description?: string;
-  /** Above 0, the column shows only with `-o wide`. */
-  readonly priority?: number;
-  /** Puts the column after the age, so that adding it moves none that scripts may count on. @default false */
-  readonly afterAge?: boolean;
 }
 
 export interface ResourceProps<Spec = unknown, Status = unknown, State = unknown> {
