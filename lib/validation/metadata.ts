@@ -3,6 +3,8 @@ import { DNS_LABEL, DNS_NAME, LABEL_WORD } from '../core/names.js';
 import { type JsonSchema, s } from '../schema/builders.js';
 import type { Issue, Path } from '../schema/issue.js';
 
+/** The annotation into which a plain `kubectl apply` copies the manifest. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 export const MAX_ANNOTATION_BYTES = 256 * 1024;
 const QUALIFIED_NAME = new RegExp(`^((?=[^/]{1,253}/)${DNS_NAME}/)?${LABEL_WORD}$`);
 const WORD_RULE = "up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end";

@@ -2,20 +2,19 @@ import { isRecord } from '../core/json.js';
 import type { KubeObject } from '../core/objects.js';
 import { fieldSchema, type JsonSchema } from '../schema/builders.js';
 import type { Issue } from '../schema/issue.js';
-import { MAX_ANNOTATION_BYTES } from './metadata.js';
+import { LAST_APPLIED, MAX_ANNOTATION_BYTES } from './metadata.js';
 
 /** etcd's default bound on a request, and so on an object. */
 export const ETCD_REQUEST_BYTES = 1.5 * 1024 * 1024;
 /** What is left for the status and its managed fields, for the metadata that the server sets, and for etcd's key. */
 const RESERVED_BYTES = 32 * 1024;
 const MAX_STORED_BYTES = ETCD_REQUEST_BYTES - RESERVED_BYTES;
-
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+/** Go writes `<`, `>`, `&` and the two Unicode line separators as escapes, such as `\u003c`. */
+const ESCAPE_BYTES = 6;
 
 /** The length of a value as Go writes JSON, which is how a custom resource is stored. */
 function jsonBytes(value: unknown): number {
   const json = JSON.stringify(value) ?? '';
-  const ESCAPE_BYTES = 6;
   const rest = json.replace(/[<>&\u2028\u2029]+/g, '');
   return Buffer.byteLength(rest) + ESCAPE_BYTES * (json.length - rest.length);
 }

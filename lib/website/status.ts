@@ -7,6 +7,7 @@ import type { WebSiteSpec } from './schema/spec.js';
 import { routed, type RoutedSite } from './children/class-expose.js';
 import { type ClassState, fromClass } from './children/class.js';
 import { activeRevisions } from './children/content-in-use.js';
+import { countOf } from './children/counts.js';
 import { templateVersions } from './children/defaults.js';
 import { commitOf } from './children/live-template.js';
 import { selectorOf, serviceName, servicePort, type Site } from './children/site.js';
@@ -46,22 +47,22 @@ function serviceUrl(site: Site): string {
   return `http://${serviceName(site)}.${site.metadata.namespace}.svc.cluster.local${port === 80 ? '' : `:${port}`}`;
 }
 
-const countOf = (workload: KubeObject | undefined, field: string): number =>
-  (valueAt(workload, ['status', field]) as number | undefined) ?? 0;
-
 /** While old pods still serve, as they do for as long as a build fails, their commit counts. */
 function servedCommit(
   deployment: KubeObject | undefined,
   facts: Facts,
   previous?: string,
 ): string | undefined {
-  if (!countOf(deployment, 'readyReplicas')) return undefined;
-  const isSeen = countOf(deployment, 'observedGeneration') === deployment?.metadata.generation;
-  if (isSeen && countOf(deployment, 'replicas') === countOf(deployment, 'updatedReplicas')) {
+  if (!countOf(deployment, 'status', 'readyReplicas')) return undefined;
+  const isSeen = countOf(deployment, 'status', 'observedGeneration') === deployment?.metadata.generation;
+  if (
+    isSeen &&
+    countOf(deployment, 'status', 'replicas') === countOf(deployment, 'status', 'updatedReplicas')
+  ) {
     return commitOf(deployment);
   }
   const old = (facts.knows(activeRevisions) ? facts.read(activeRevisions) : [])
-    .filter((revision) => !isWatcher(revision) && countOf(revision, 'readyReplicas') > 0)
+    .filter((revision) => !isWatcher(revision) && countOf(revision, 'status', 'readyReplicas') > 0)
     .filter((revision) => templateVersions.of(revision) !== templateVersions.of(deployment));
   return commitOf(old[0]) ?? previous;
 }
@@ -73,7 +74,6 @@ export function statusOf(
   facts: Facts<ClassState> = NO_FACTS,
 ): SiteStatus {
   const deployment = children.find((child) => child.kind === 'Deployment' && !isWatcher(child));
-  const count = (field: string): number => countOf(deployment, field);
   const commit = servedCommit(
     deployment,
     facts,
@@ -84,8 +84,8 @@ export function statusOf(
   return {
     url: urlOf(routed(instance, share)),
     ...(share && { className: share.name }),
-    replicas: count('replicas'),
-    readyReplicas: count('readyReplicas'),
+    replicas: countOf(deployment, 'status', 'replicas'),
+    readyReplicas: countOf(deployment, 'status', 'readyReplicas'),
     selector: Object.entries(selectorOf(instance))
       .map((label) => label.join('='))
       .join(),

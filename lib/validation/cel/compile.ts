@@ -61,7 +61,7 @@ export function syntaxTree(rule: string): ASTNode {
 function parseRule(rule: string, cel: Environment): Compiled {
   try {
     const nodes = nodesIn(cel.parse(rule).ast);
-    if (nodes.some(({ op, args }) => op === 'id' && args === 'oldSelf')) return { kind: 'transition' };
+    if (readsOldSelf(nodes)) return { kind: 'transition' };
     const evaluate = cel.parse(renameCalls(rule, nodes));
     const { error } = evaluate.check();
     return error ? { kind: 'unsupported', reason: reasonOf(error) } : { kind: 'ready', evaluate };
@@ -76,6 +76,10 @@ export function nodesIn(part: unknown): ASTNode[] {
   if (typeof part !== 'object' || part === null || !('op' in part)) return [];
   const node = part as ASTNode;
   return [node, ...nodesIn(node.args)];
+}
+
+export function readsOldSelf(nodes: readonly ASTNode[]): boolean {
+  return nodes.some(({ op, args }) => op === 'id' && args === 'oldSelf');
 }
 
 function renameCalls(rule: string, nodes: readonly ASTNode[]): string {

@@ -5,7 +5,7 @@ import { celName, spellingsOf } from '../../schema/cel-names.js';
 import { quote } from '../../schema/issue.js';
 import { re2 } from '../../schema/patterns.js';
 import { closest } from '../../schema/suggest.js';
-import { nodesIn, reasonOf, syntaxTree } from '../cel/compile.js';
+import { nodesIn, readsOldSelf, reasonOf, syntaxTree } from '../cel/compile.js';
 import { largestSize, scanCost } from './cost.js';
 import type { Flaw } from './mistake.js';
 import { FUNCTIONS, GLOBALS, MACROS } from './vocabulary.js';
@@ -74,7 +74,7 @@ export function readRule(
       ]),
     );
     if (type !== 'bool') refuse(`gives a value of type ${type}`, 'Make it a test that is true or false');
-    return { cost, readsOldSelf: nodes.some(({ op, args }) => op === 'id' && args === 'oldSelf') };
+    return { cost, readsOldSelf: readsOldSelf(nodes) };
   } catch (error) {
     if (error instanceof Refusal) return { flaw: error.flaw, cost: 0 };
     throw error;

@@ -6,6 +6,7 @@ import { jobHealth } from '../../resource/kind-health.js';
 import { Manifest } from '../../resource/manifest.js';
 import type { PodTemplate } from '../../resource/template.js';
 import type { WebSiteSpec } from '../schema/spec.js';
+import { unlessEmpty } from './empty.js';
 import { contentSteps } from './git-containers.js';
 import { childMetadata, type Site } from './site.js';
 
@@ -64,7 +65,7 @@ function jobPod(site: Site, { containers: [web], initContainers, ...pod }: Pod, 
     // The site's pods may fill every node that keeps them apart, and the Job must still find a place.
     affinity: pod.affinity && { ...pod.affinity, podAntiAffinity: undefined },
     topologySpreadConstraints: undefined,
-    initContainers: kept?.length ? kept : undefined,
+    initContainers: unlessEmpty(kept),
     containers: [
       {
         ...container,

@@ -6,6 +6,7 @@ import type { Instance } from '../../resource/instance.js';
 import type { ClassShare, WebSiteClassSpec } from '../schema/class.js';
 import { INGRESS_CLASS_ANNOTATION, ISSUER_ANNOTATIONS } from '../schema/reserved.js';
 import type { WebSiteSpec } from '../schema/spec.js';
+import { unlessEmpty } from './empty.js';
 import type { Site } from './site.js';
 
 /** The limits of DNS. */
@@ -27,6 +28,12 @@ export function takesExpose({ spec: { expose, className } }: Site): boolean {
   return expose !== undefined && (expose.hosts === undefined || className !== undefined);
 }
 
+/** The annotations that the site gives its Ingress or HTTPRoute. */
+export function routeAnnotations({ spec }: Site): StringMap {
+  return { ...spec.commonAnnotations, ...spec.expose?.annotations };
+}
+
+/** The site with what its class adds to `expose`. What the site sets itself wins. */
 export function routed(site: Site, share: ExposeShare = {}): RoutedSite {
   const own = site.spec.expose;
   if (!own || !takesExpose(site)) return site as RoutedSite;
@@ -58,8 +65,8 @@ export function exposeShare(site: Site, className: string, offer: Offer = {}): E
  * A site can choose its IngressClass, and its certificate, by a field or by an annotation. Whichever way it does,
  * all that the class says on that matter is dropped. Choosing either also means choosing an Ingress.
  */
-function leftToClass({ metadata, spec }: Site, own: OwnExpose, offer: Offer): ExposeShare {
-  const annotated = { ...spec.commonAnnotations, ...own.annotations };
+function leftToClass(site: Site, own: OwnExpose, offer: Offer): ExposeShare {
+  const annotated = routeAnnotations(site);
   const hasIssuer = ISSUER_ANNOTATIONS.some((key) => key in annotated);
   const hasTls = own.tls !== undefined || hasIssuer;
   const hasClass = own.ingressClassName !== undefined || INGRESS_CLASS_ANNOTATION in annotated;
@@ -71,7 +78,7 @@ function leftToClass({ metadata, spec }: Site, own: OwnExpose, offer: Offer): Ex
   const annotations = only(offer.annotations, (key) => !dropped.includes(key));
   if (own.gateway) return { annotations };
   // The site's issuer needs a Secret to fill, which must not be one that the class shares among sites.
-  const tls = hasIssuer ? offer.tls && { secretName: childName(metadata.name, 'tls') } : offer.tls;
+  const tls = hasIssuer ? offer.tls && { secretName: childName(site.metadata.name, 'tls') } : offer.tls;
   return {
     annotations,
     ingressClassName: hasClass ? undefined : offer.ingressClassName,
@@ -86,8 +93,7 @@ export function choosingAnnotations(annotations: StringMap | undefined): StringM
 }
 
 function only(annotations: StringMap | undefined, isKept: (key: string) => boolean): StringMap | undefined {
-  const kept = Object.entries(annotations ?? {}).filter(([key]) => isKept(key));
-  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+  return unlessEmpty(Object.fromEntries(Object.entries(annotations ?? {}).filter(([key]) => isKept(key))));
 }
 
 function hostOf({ metadata: { name, namespace } }: Site, className: string, pattern?: string): string {

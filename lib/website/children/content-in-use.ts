@@ -4,12 +4,13 @@ import type { Facts, Input } from '../../resource/facts.js';
 import { conditionOf, conditionsOf } from '../../resource/health.js';
 import { deploymentHealth } from '../../resource/kind-health.js';
 import { kinds } from '../../resource/kinds.js';
+import { countOf } from './counts.js';
 import { templateVersions } from './defaults.js';
 import { commitOf, contentOf, trimTemplate } from './live-template.js';
 import { deploymentName, type Site } from './site.js';
 
 function isActive(revision: KubeObject): boolean {
-  return ['spec', 'status'].some((part) => valueAt(revision, [part, 'replicas']));
+  return countOf(revision, 'spec', 'replicas') > 0 || countOf(revision, 'status', 'replicas') > 0;
 }
 
 /** The revisions of a site that mount content, serve a commit, or lack pods. Without the right to read them, old content is kept longer. */
@@ -17,10 +18,9 @@ export const activeRevisions: Input = {
   ...kinds.ReplicaSet,
   optional: true,
   trim(live) {
-    const count = (part: string, field: string): number => Number(valueAt(live, [part, field]) ?? 0);
-    const isShort = count('status', 'readyReplicas') < count('spec', 'replicas');
-    const readyReplicas = commitOf(live) ? count('status', 'readyReplicas') : undefined;
-    if (!contentOf(live) && !readyReplicas && !isShort && conditionsOf(live).length === 0) return undefined;
+    const lacksPods = countOf(live, 'status', 'readyReplicas') < countOf(live, 'spec', 'replicas');
+    const readyReplicas = commitOf(live) ? countOf(live, 'status', 'readyReplicas') : undefined;
+    if (!contentOf(live) && !readyReplicas && !lacksPods && conditionsOf(live).length === 0) return undefined;
     return {
       spec: { replicas: valueAt(live, ['spec', 'replicas']), template: trimTemplate(live) },
       status: {

@@ -3,6 +3,7 @@ import { childName, labelValue } from '../../core/names.js';
 import type { ObjectMeta, StringMap } from '../../core/objects.js';
 import { ADOPT_ANNOTATION, PORT_NAME, SITE_LABEL } from '../schema/reserved.js';
 import type { WebSiteSpec } from '../schema/spec.js';
+import { unlessEmpty } from './empty.js';
 
 // Running sites carry every name in this file. Changing one restarts or orphans them.
 
@@ -42,11 +43,10 @@ function appLabel({ metadata }: Site): StringMap {
 /** A child's own metadata. Its `annotations` win over the site's common ones. */
 export function childMetadata(site: Site, suffix: string, annotations?: StringMap): ObjectMeta {
   const { commonLabels, commonAnnotations } = site.spec;
-  const all = { ...commonAnnotations, ...annotations };
   return {
     name: childName(site.metadata.name, suffix),
     labels: { ...commonLabels, ...appLabel(site) },
-    annotations: Object.keys(all).length > 0 ? all : undefined,
+    annotations: unlessEmpty({ ...commonAnnotations, ...annotations }),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { digest, valueAt } from '../../core/json.js';
+import { digest, valueAt, withValueAt } from '../../core/json.js';
 import { childName, labelValue } from '../../core/names.js';
 import type { KubeObject } from '../../core/objects.js';
 import type { Facts } from '../../resource/facts.js';
@@ -60,9 +60,8 @@ export function followBranch(
   site: Site,
   facts: Facts<SiteState>,
 ): { site: Site; awaited?: Construct } {
-  const { content } = site.spec;
   const git = followedBranch(site);
-  if (!content || !git) {
+  if (!git) {
     const old = facts.child(kinds.Deployment, watcherName(site));
     if (old) pruneAfter(scope, old, []);
     return { site };
@@ -70,9 +69,7 @@ export function followBranch(
   const known = knownBranch(site, git, facts);
   const watcher = new Watcher(scope, 'watcher', { site, git, known });
   if (!known.commit) return { site, awaited: watcher };
-  return {
-    site: { ...site, spec: { ...site.spec, content: { ...content, git: { ...git, commit: known.commit } } } },
-  };
+  return { site: withValueAt(site, ['spec', 'content', 'git', 'commit'], known.commit) };
 }
 
 interface WatcherProps {

@@ -4,7 +4,7 @@ import type { ContainerSpec } from './container.js';
 import { attachNginxConfig } from './static.js';
 import { attachContent } from './volumes.js';
 
-const STARTUP_PERIOD_SECONDS = 2;
+export const STARTUP_PERIOD_SECONDS = 2;
 
 type Probes = Pick<ContainerSpec, 'startupProbe' | 'readinessProbe' | 'livenessProbe'>;
 

@@ -3,7 +3,7 @@ import type { Verdict } from '../../resource/define.js';
 import type { Facts, Input } from '../../resource/facts.js';
 import { conditionOf } from '../../resource/health.js';
 import { tlsSecretName } from '../children/routing.js';
-import { routed, type RoutedSite } from '../children/class-expose.js';
+import { routeAnnotations, routed, type RoutedSite } from '../children/class-expose.js';
 import type { ClassState } from '../children/class.js';
 import { ISSUER_ANNOTATIONS } from '../schema/reserved.js';
 import type { WebSiteSpec } from '../schema/spec.js';
@@ -12,10 +12,11 @@ import { no, quoted, unknown, unreadable } from './verdicts.js';
 const REASON = 'CertificateNotReady';
 
 function asksCertManager(site: RoutedSite): boolean {
-  const { expose, commonAnnotations } = site.spec;
   if (!tlsSecretName(site)) return false;
-  const annotations = { ...commonAnnotations, ...expose?.annotations };
-  return expose?.tls?.clusterIssuer !== undefined || ISSUER_ANNOTATIONS.some((key) => key in annotations);
+  const annotations = routeAnnotations(site);
+  return (
+    site.spec.expose?.tls?.clusterIssuer !== undefined || ISSUER_ANNOTATIONS.some((key) => key in annotations)
+  );
 }
 
 /** cert-manager copies an Ingress's labels to the Certificate that it makes for it. */

@@ -5,7 +5,7 @@ import type { Verdict } from '../../resource/define.js';
 import type { Facts, Input } from '../../resource/facts.js';
 import { kinds } from '../../resource/kinds.js';
 import { trimIngress as trimToChallenges } from '../children/challenges.js';
-import { routed, type RoutedSite } from '../children/class-expose.js';
+import { routeAnnotations, routed, type RoutedSite } from '../children/class-expose.js';
 import type { ClassState } from '../children/class.js';
 import { INGRESS_CLASS_ANNOTATION } from '../schema/reserved.js';
 import type { WebSiteSpec } from '../schema/spec.js';
@@ -52,9 +52,8 @@ export function defaultClass(facts: Facts): string | undefined {
 }
 
 /** The class that the site asks for, by the field or by the older annotation. */
-export function classOf({ spec }: RoutedSite): string | undefined {
-  const annotations = { ...spec.commonAnnotations, ...spec.expose?.annotations };
-  return spec.expose?.ingressClassName ?? annotations[INGRESS_CLASS_ANNOTATION];
+export function classOf(site: RoutedSite): string | undefined {
+  return site.spec.expose?.ingressClassName ?? routeAnnotations(site)[INGRESS_CLASS_ANNOTATION];
 }
 
 function servedBy(site: RoutedSite, facts: Facts): Served | undefined {

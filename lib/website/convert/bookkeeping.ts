@@ -1,4 +1,6 @@
 import { isRecord } from '../../core/json.js';
+import { LAST_APPLIED } from '../../validation/metadata.js';
+import { unlessEmpty } from '../children/empty.js';
 import { TEMPLATE_ANNOTATION } from '../schema/reserved.js';
 import { controllerOf, type Source } from './source.js';
 import { at, type Fields, omit, recordAt } from './values.js';
@@ -11,7 +13,6 @@ const SERVER_METADATA = [
   'managedFields',
   'selfLink',
 ];
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** Labels and annotations in which tools note what they did. On a site's child, some would get it pruned. */
 const TOOL_KEYS = [
@@ -42,8 +43,7 @@ export function withoutGenerated(sources: readonly Source[]): Source[] {
 export function forApplying({ object, live }: Source): Fields {
   if (!live) return object;
   const metadata = omit(recordAt(object, 'metadata'), SERVER_METADATA);
-  const annotations = omit(recordAt(metadata, 'annotations'), [LAST_APPLIED]);
-  metadata.annotations = Object.keys(annotations).length > 0 ? annotations : undefined;
+  metadata.annotations = unlessEmpty(omit(recordAt(metadata, 'annotations'), [LAST_APPLIED]));
   return { ...omit(object, ['status']), metadata };
 }
 

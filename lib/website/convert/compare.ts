@@ -10,13 +10,11 @@ import type { Parts } from './parts.js';
 import { plainOf } from './plain.js';
 import { monitorsOf } from './rename.js';
 import { matches } from './selectors.js';
-import { becomes, type Note, type Source, sourceOf, titleOf } from './source.js';
+import { becomes, type Finding, type Note, type Source, sourceOf, titleOf } from './source.js';
 import type { Survey } from './survey.js';
 import { at, copy, type Fields, listAt, recordAt, recordsAt, same } from './values.js';
 import { judge } from './verdicts.js';
 import { metricsOf } from './write-scaling.js';
-
-type Finding = Omit<Note, 'source'>;
 
 /** A site selects its own pods by labels of its own. That is one change, whatever the old selector was. */
 function takeSelectors(old: Fields, now: Fields): Finding[] {

@@ -2,13 +2,11 @@ import { type Path, quote } from '../../schema/issue.js';
 import { WEB_CONTAINER } from '../schema/reserved.js';
 import { containersOf, podOf, portNumber } from './entrance.js';
 import type { Move } from './moves.js';
-import type { Note } from './source.js';
+import type { Finding, Note } from './source.js';
 import { type Fields, listAt, nodesIn, recordsAt } from './values.js';
 import { isReadOnly, volumeOf } from './write-mounts.js';
 
 // What a site changes that no comparison of fields shows: the order of containers, and what a pod may take for granted.
-
-type Finding = Omit<Note, 'source'>;
 
 const POD: Path = ['spec', 'template', 'spec'];
 const SERVICE_LINK = /\$[({]?((?!KUBERNETES_)[A-Z0-9_]+_(SERVICE_(HOST|PORT)|PORT_\d+_TCP)[A-Z0-9_]*)/g;

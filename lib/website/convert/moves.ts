@@ -3,7 +3,7 @@ import { quote } from '../../schema/issue.js';
 import { deploymentName, type Site } from '../children/site.js';
 import { SITE_LABEL } from '../schema/reserved.js';
 import { type Entrance, entranceOf } from './entrance.js';
-import { controllerOf, mayMeet, type Note, podLabelsOf, type Source } from './source.js';
+import { controllerOf, type Finding, mayMeet, type Note, podLabelsOf, type Source } from './source.js';
 import type { Survey } from './survey.js';
 import { check, siteOf } from './valid.js';
 import { asText, type Fields, grouped, ranked, recordAt, recordsAt } from './values.js';
@@ -19,7 +19,7 @@ export interface Move extends Entrance {
 
 const SITE_NAME = new RegExp(`^(?=.{1,253}$)${DNS_NAME}$`);
 
-const WORKER: Omit<Note, 'source'> = {
+const WORKER: Finding = {
   verdict: 'changed',
   path: [],
   message:
@@ -31,8 +31,8 @@ export function newDeploymentName(name: string): string {
 }
 
 /** Why a Deployment cannot become a site at all. */
-function obstacle(source: Source, entrance: Entrance | undefined): Omit<Note, 'source'> | undefined {
-  const lost = (path: Note['path'], why: string): Omit<Note, 'source'> => ({
+function obstacle(source: Source, entrance: Entrance | undefined): Finding | undefined {
+  const lost = (path: Note['path'], why: string): Finding => ({
     verdict: 'lost',
     path,
     message: `${why}. So this Deployment cannot become a site`,

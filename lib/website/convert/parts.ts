@@ -2,7 +2,7 @@ import { isHeadless, servicesOf } from './entrance.js';
 import type { Move } from './moves.js';
 import { matches, podSelectorOf } from './selectors.js';
 import { controllerOf, type Source } from './source.js';
-import { isScaleTarget, type Survey } from './survey.js';
+import type { Survey } from './survey.js';
 import { at, type Fields, omit, ranked, recordAt } from './values.js';
 
 /** The objects, beside its Deployment, that a site stands for. */
@@ -32,7 +32,6 @@ export function partsOf(move: Move, survey: Survey, refused: ReadonlyMap<Source,
     (source) => isFree(source) && !isHeadless(source) && isExclusive(source, SHORT_LIVED),
   );
   const routes = (service ? survey.routesTo(service) : []).map(({ source }) => source);
-  const scalers = survey.referencesTo(deployment).filter(({ path }) => isScaleTarget(path));
   const budgets = survey.selecting(deployment, 'PodDisruptionBudget');
   const only = (sources: Source[]): Source[] => (sources.length === 1 ? sources : []);
   return {
@@ -40,7 +39,7 @@ export function partsOf(move: Move, survey: Survey, refused: ReadonlyMap<Source,
     route: ranked(routes, ({ object }) => Boolean(at(object, 'spec.tls'))).find(
       (source) => ['Ingress', 'HTTPRoute'].includes(source.kind) && isFree(source),
     ),
-    autoscaler: only(scalers.map(({ source }) => source)).find(
+    autoscaler: only(survey.scalersOf(deployment)).find(
       (source) => source.kind === 'HorizontalPodAutoscaler' && isFree(source),
     ),
     budget: only(budgets).find(isOwn),

@@ -4,7 +4,7 @@ import { PORT_NAME, WEB_CONTAINER } from '../schema/reserved.js';
 import { containersOf, isTcp, podOf } from './entrance.js';
 import { type Move, newDeploymentName } from './moves.js';
 import { matches } from './selectors.js';
-import { becomes, type Note, type Source } from './source.js';
+import { becomes, mayMeet, type Note, type Source } from './source.js';
 import type { Survey } from './survey.js';
 import { asText, at, type Fields, type Node, nodesIn, omit, recordAt, recordsAt, shapeOf } from './values.js';
 
@@ -119,12 +119,12 @@ export function rename(move: Move, survey: Survey): Note[] {
   ];
 }
 
+/** The ServiceMonitors that select a Service. */
 export function monitorsOf(service: Source, survey: Survey): Source[] {
   const labels = recordAt(service.object, 'metadata.labels');
-  return survey.ofKind('ServiceMonitor').filter(({ object, namespace }) => {
-    const reaches =
-      at(object, 'spec.namespaceSelector') || !namespace || namespace === (service.namespace ?? namespace);
-    return reaches && matches(at(object, 'spec.selector'), labels);
+  return survey.ofKind('ServiceMonitor').filter((monitor) => {
+    const reaches = at(monitor.object, 'spec.namespaceSelector') || mayMeet(monitor, service);
+    return reaches && matches(at(monitor.object, 'spec.selector'), labels);
   });
 }
 

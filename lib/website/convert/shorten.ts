@@ -1,5 +1,6 @@
 import { canonicalJson, valueAt } from '../../core/json.js';
 import type { Path } from '../../schema/issue.js';
+import { STARTUP_PERIOD_SECONDS } from '../children/web-container.js';
 import { PORT_NAME } from '../schema/reserved.js';
 import { PROBES } from './entrance.js';
 import { plainOf } from './plain.js';
@@ -15,12 +16,13 @@ function isEmpty(value: unknown): boolean {
   return typeof value === 'object' && value !== null && Object.keys(value).length === 0;
 }
 
+/** The `healthCheck` that would give the site's start-up probe, in the place of all three probes. */
 function asHealthCheck(spec: Fields): Fields | undefined {
   const failures = at(spec, 'startupProbe.failureThreshold');
   if (typeof failures !== 'number') return undefined;
   const request = recordAt(spec, 'startupProbe.httpGet');
   const host = recordsAt(request, 'httpHeaders')[0]?.value;
-  const healthCheck = { path: request.path, host, startupSeconds: (failures - 1) * 2 };
+  const healthCheck = { path: request.path, host, startupSeconds: (failures - 1) * STARTUP_PERIOD_SECONDS };
   return { ...omit(spec, PROBES), healthCheck };
 }
 

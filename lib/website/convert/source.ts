@@ -62,6 +62,9 @@ export interface Note {
   readonly message: string;
 }
 
+/** A note that is yet to be given its object. */
+export type Finding = Omit<Note, 'source'>;
+
 export function titleOf({ kind, namespace, name }: Pick<Source, 'kind' | 'namespace' | 'name'>): string {
   return `${kind} ${namespace === undefined ? '' : `${namespace}/`}${name}`;
 }

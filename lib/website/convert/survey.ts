@@ -1,12 +1,10 @@
 import { selections } from './selectors.js';
 import { mayMeet, type Source } from './source.js';
-import { at, type Fields, grouped, nodesIn, shapeOf, textAt } from './values.js';
+import { at, grouped, type Node, nodesIn, shapeOf, textAt } from './values.js';
 
 /** A place where one object names another. */
-interface Mention {
+interface Mention extends Node {
   readonly source: Source;
-  readonly fields: Fields;
-  readonly path: readonly (string | number)[];
 }
 
 const BACKEND = /([bB]ackend\.service|backendRefs\.\*|services\.\*|[bB]ackend|^spec\.to)$/;
@@ -65,6 +63,13 @@ export class Survey {
     );
   }
 
+  /** The objects that set a Deployment's replicas. */
+  scalersOf(deployment: Source): Source[] {
+    return this.referencesTo(deployment)
+      .filter(({ path }) => isScaleTarget(path))
+      .map(({ source }) => source);
+  }
+
   #mentionsOf(target: Source): Mention[] {
     return (this.#mentions.get(target.name) ?? []).filter(({ source, fields }) =>
       mayMeet({ namespace: textAt(fields, 'namespace') ?? source.namespace }, target),
@@ -72,7 +77,7 @@ export class Survey {
   }
 }
 
-export function isScaleTarget(path: Mention['path']): boolean {
+function isScaleTarget(path: Mention['path']): boolean {
   return path.at(-1) === 'scaleTargetRef';
 }
 

@@ -1,3 +1,4 @@
+import { unlessEmpty } from '../children/empty.js';
 import { RESERVED_LABELS, WEB_CONTAINER } from '../schema/reserved.js';
 import { isTcp, podOf, PROBES } from './entrance.js';
 import type { Move } from './moves.js';
@@ -24,10 +25,6 @@ const POD_FIELDS = [
 const MIN_GRACE_TO_DRAIN_SECONDS = 10;
 const MAX_DRAIN_SECONDS = 300;
 
-function unlessNone<T>(items: T[]): T[] | undefined {
-  return items.length > 0 ? items : undefined;
-}
-
 /** Of two variables with one name, the later counts. */
 function envOf(container: Fields): Fields[] {
   const env = recordsAt(container, 'env');
@@ -38,8 +35,8 @@ function envOf(container: Fields): Fields[] {
 function containerOf(container: Fields, pod: Fields): Fields {
   return {
     ...pick(container, ['ports', ...CONTAINER_FIELDS]),
-    env: unlessNone(envOf(container)),
-    mounts: unlessNone(mountsOf(container, pod)),
+    env: unlessEmpty(envOf(container)),
+    mounts: unlessEmpty(mountsOf(container, pod)),
     ...pick(container, [...PROBES, 'lifecycle']),
   };
 }
@@ -89,12 +86,12 @@ export function podFields(deployment: Fields, move: Move, survey: Survey): Field
   return {
     port: move.port,
     ...containerOf(main, pod),
-    ports: unlessNone(
+    ports: unlessEmpty(
       recordsAt(main, 'ports').filter((port) => port.containerPort !== move.port || !isTcp(port)),
     ),
     ...drainOf(main, pod),
-    initContainers: unlessNone(early.filter((container) => !sidecars.includes(container)).map(extra)),
-    sidecars: unlessNone(sidecars.map(extra)),
+    initContainers: unlessEmpty(early.filter((container) => !sidecars.includes(container)).map(extra)),
+    sidecars: unlessEmpty(sidecars.map(extra)),
     security: siteSecurity(main, pod),
     serviceAccountName,
     automountServiceAccountToken: pod.automountServiceAccountToken ?? (needsToken || undefined),

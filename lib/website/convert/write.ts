@@ -1,19 +1,17 @@
 import { childName } from '../../core/names.js';
-import { RESERVED_LABELS } from '../schema/reserved.js';
+import { RESERVED_CHILD_LABELS } from '../schema/reserved.js';
 import { podOf, portsOf, targetOf } from './entrance.js';
 import type { Move } from './moves.js';
 import type { Parts } from './parts.js';
 import { plainOf } from './plain.js';
 import { monitorsOf } from './rename.js';
 import type { Source } from './source.js';
-import { isScaleTarget, type Survey } from './survey.js';
+import type { Survey } from './survey.js';
 import { siteOf } from './valid.js';
 import { at, copy, type Fields, omit, pick, recordAt, recordsAt } from './values.js';
 import { exposeOfIngress, exposeOfRoute, serviceOf } from './write-network.js';
 import { podFields } from './write-pod.js';
 import { autoscalingOf, replicaFields, rolloutOf } from './write-scaling.js';
-
-const OUR_LABELS = [...RESERVED_LABELS, 'app.kubernetes.io/managed-by'];
 
 /** The port of a Service that leads to the site's main port. */
 export function mainPortOf(service: Source, { deployment, port }: Move, survey: Survey): Fields | undefined {
@@ -29,9 +27,8 @@ function serviceFields({ service }: Parts, move: Move, survey: Survey): Fields {
 }
 
 function scalingFields(deployment: Fields, { autoscaler }: Parts, move: Move, survey: Survey): Fields {
-  const scalers = survey.referencesTo(move.deployment).filter(({ path }) => isScaleTarget(path));
   if (autoscaler) return { autoscaling: autoscalingOf(plainOf(autoscaler), deployment) };
-  return scalers.length > 0 ? { externalScaling: true } : replicaFields(deployment);
+  return survey.scalersOf(move.deployment).length > 0 ? { externalScaling: true } : replicaFields(deployment);
 }
 
 function budgetOf({ budget }: Parts, { deployment }: Move, survey: Survey): Fields | undefined {
@@ -47,7 +44,7 @@ function commonLabelsOf(parts: Parts, { deployment }: Move, survey: Survey): Fie
   const entries = weakestFirst.flatMap((source) =>
     Object.entries(recordAt(source && plainOf(source), 'metadata.labels')),
   );
-  return omit(Object.fromEntries(entries), OUR_LABELS);
+  return omit(Object.fromEntries(entries), RESERVED_CHILD_LABELS);
 }
 
 /** A site that says all it can of a Deployment and these parts. It may be neither valid nor short. */

@@ -3,11 +3,9 @@ import type { KubeObject } from '../../core/objects.js';
 import type { Observation } from '../../resource/define.js';
 import { conditionOf, conditionsOf, failed, type Trouble } from '../../resource/health.js';
 import { podRefusal, withoutPod } from '../../resource/pod-refusal.js';
+import { countOf } from '../children/counts.js';
 import { usesDefaultCpuRequest } from '../children/web-container.js';
 import type { WebSiteSpec } from '../schema/spec.js';
-
-const countOf = (workload: KubeObject, part: string, field = 'replicas'): number =>
-  Number(valueAt(workload, [part, field]) ?? 0);
 
 /** The site's owner never wrote this request, so they could not tell where to change it. */
 function originOfRequest(spec: WebSiteSpec | undefined): string {
@@ -50,7 +48,7 @@ export function replicaSetRefusals(
   const { object } = observation;
   const failure = conditionOf(object, 'ReplicaFailure');
   if (failure?.status !== 'True') return [];
-  const missing = countOf(object, 'spec') - countOf(object, 'status');
+  const missing = countOf(object, 'spec', 'replicas') - countOf(object, 'status', 'replicas');
   if (failure.reason === 'FailedDelete') {
     const message = `Pods cannot be deleted: ${withoutPod(failure.message ?? '')}`;
     return missing < 0 ? [failed('PodRefused', message)] : [];
@@ -63,6 +61,7 @@ export function replicaSetRefusals(
 /** For an operator that may not read ReplicaSets. The Deployment repeats the failure of any of them, even an old one. */
 export function deploymentRefusals(deployment: KubeObject, spec?: WebSiteSpec): Trouble[] {
   const failure = conditionOf(deployment, 'ReplicaFailure');
-  const lacksPods = countOf(deployment, 'status', 'updatedReplicas') < countOf(deployment, 'spec');
+  const lacksPods =
+    countOf(deployment, 'status', 'updatedReplicas') < countOf(deployment, 'spec', 'replicas');
   return failure?.status === 'True' && lacksPods ? [creationRefused(failure.message ?? '', spec)] : [];
 }

@@ -1,6 +1,6 @@
 import { type Infer, type InferInput, s } from '../../schema/builders.js';
 import { image } from './containers.js';
-import { doorFields, doorRules } from './expose.js';
+import { doorFields, doorRules, notAnAddress } from './expose.js';
 import { matching, notMatching } from './rules.js';
 import { described } from './text.js';
 
@@ -18,7 +18,7 @@ const host = s.string({
       new RegExp(`^${LABEL}(\\.${LABEL})*$`),
       'must be a host name in lower case, in which {name}, {namespace} and {id} may stand, such as {name}-{id}.sites.example.org',
     ),
-    notMatching(/^[0-9]+(\.[0-9]+){3}$/, 'must be a host name, not an IP address'),
+    notAnAddress,
     notMatching(/[^.{}]{64}/, 'must have at most 63 characters between dots'),
   ],
 });

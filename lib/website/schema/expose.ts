@@ -4,6 +4,8 @@ import { CLUSTER_ISSUER_ANNOTATION, INGRESS_CLASS_ANNOTATION } from './reserved.
 import { celMatches, matching, notBeside, notMatching } from './rules.js';
 import { annotations, nameOf, namespaceName, objectName } from './text.js';
 
+export const notAnAddress = notMatching(/^[0-9]+(\.[0-9]+){3}$/, 'must be a host name, not an IP address');
+
 const host = s.string({
   description: 'A host name, a wildcard such as *.example.org, or "*" for any host.',
   maxLength: 253,
@@ -12,7 +14,7 @@ const host = s.string({
       new RegExp(`^(\\*|(\\*\\.)?${DNS_NAME})$`),
       'must be a host name in lower case with no scheme, port or path, such as www.example.org or *.example.org',
     ),
-    notMatching(/^[0-9]+(\.[0-9]+){3}$/, 'must be a host name, not an IP address'),
+    notAnAddress,
     notMatching(/[^.]{64}/, 'must have at most 63 characters between dots'),
   ],
 });

@@ -3,6 +3,8 @@
 export const SITE_LABEL = 'example.com/website';
 /** The labels by which a site's pods and children are found. */
 export const RESERVED_LABELS = ['app', SITE_LABEL, 'example.com/shard'];
+/** The labels that the operator sets on a child itself. */
+export const RESERVED_CHILD_LABELS = [...RESERVED_LABELS, 'app.kubernetes.io/managed-by'];
 /** The name of the container that serves the site. */
 export const WEB_CONTAINER = 'web';
 /** The name of `port`, in the container and in the Service. */

@@ -7,7 +7,7 @@ import { gitRules } from './git.js';
 import { networkPolicy } from './network-policy.js';
 import { dnsFields, dnsRule, healthCheck, identityFields, schedulingFields } from './pod.js';
 import { autoscaling, beforeRollout, disruptionBudget, oneScaler, rollout } from './releases.js';
-import { PORT_NAME, RESERVED_LABELS, SHUTDOWN_SECONDS } from './reserved.js';
+import { PORT_NAME, RESERVED_CHILD_LABELS, SHUTDOWN_SECONDS } from './reserved.js';
 import { MAX_INT32, reservedKeys } from './rules.js';
 import { security, securityRules } from './security.js';
 import { service } from './service.js';
@@ -68,10 +68,7 @@ export const webSiteSpec = s.object(
     className: s.optional(className),
     networkPolicy: s.optional(networkPolicy),
     commonLabels: s.optional(
-      labels(
-        'Added to every child, but not to the pods.',
-        reservedKeys([...RESERVED_LABELS, 'app.kubernetes.io/managed-by']),
-      ),
+      labels('Added to every child, but not to the pods.', reservedKeys(RESERVED_CHILD_LABELS)),
     ),
     commonAnnotations: s.optional(
       annotations(
