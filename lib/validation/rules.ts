@@ -18,7 +18,7 @@ function broken(rules: readonly Rule[] | undefined, schema: JsonSchema, value: u
   if (!rules) return [];
   const self = toCel(schema, value);
   return rules.flatMap((rule) => {
-    const message = rule.holds ? twinProblem(rule, value) : celProblem(rule, self);
+    const message = rule.holds ? holdsProblem(rule, value) : celProblem(rule, self);
     return message === undefined ? [] : [{ path: fromFieldPath(rule.fieldPath), message }];
   });
 }
@@ -38,7 +38,7 @@ function celProblem({ rule, message }: Rule<unknown>, self: unknown): string | u
   }
 }
 
-function twinProblem(rule: Rule<unknown>, value: unknown): string | undefined {
+function holdsProblem(rule: Rule<unknown>, value: unknown): string | undefined {
   try {
     return rule.holds?.(value) ? undefined : rule.message;
   } catch {

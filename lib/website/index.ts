@@ -18,7 +18,7 @@ import { troubledPods } from './diagnosis/pods.js';
 import { ownedKinds } from './owned-kinds.js';
 import { renderSite } from './render.js';
 import { webSiteSpec } from './schema/spec.js';
-import { statusOf, webSiteStatus } from './status.js';
+import { statusOfSite, webSiteStatus } from './status.js';
 
 const condition = (type: string): string => `.status.conditions[?(@.type=="${type}")]`;
 
@@ -31,7 +31,7 @@ export const webSite = defineResource({
   schema: { spec: webSiteSpec, status: webSiteStatus, state: siteState },
   owns: ownedKinds,
   inputs: [troubledPods, activeRevisions, canarySite, siteClass, ...exposureInputs],
-  // Programs that build on this definition read it here.
+  // Repeated from `inputs`, for programs that build on this definition and read `webSite.observes`.
   observes: [troubledPods],
   columns: [
     { name: 'Replicas', type: 'integer', jsonPath: '.status.replicas' },
@@ -53,7 +53,7 @@ export const webSite = defineResource({
           "spec.content.git: no commit is known without a cluster, so these pods fetch the branch's head as they start. The operator gives them one commit.",
         ]
       : [],
-  status: statusOf,
+  status: statusOfSite,
   conditions: { Available: available, Exposed: exposed, Scaling: scaling, ContentSynced: contentSynced },
   diagnose,
   advice: siteAdvice,

@@ -1,9 +1,8 @@
-import type { StatusInput } from '../resource/define.js';
 import { valueAt } from '../core/json.js';
 import type { KubeObject } from '../core/objects.js';
+import type { StatusInput } from '../resource/define.js';
 import { type Facts, NO_FACTS } from '../resource/facts.js';
 import { type Infer, s } from '../schema/builders.js';
-import type { WebSiteSpec } from './schema/spec.js';
 import { routed, type RoutedSite } from './children/class-expose.js';
 import { type ClassState, fromClass } from './children/class.js';
 import { activeRevisions } from './children/content-in-use.js';
@@ -12,6 +11,7 @@ import { templateVersions } from './children/defaults.js';
 import { commitOf } from './children/live-template.js';
 import { selectorOf, serviceName, servicePort, type Site } from './children/site.js';
 import { isWatcher } from './children/watcher.js';
+import type { WebSiteSpec } from './schema/spec.js';
 
 export const webSiteStatus = s.object({
   url: s.string({ description: "The public URL of an exposed site, or else the Service's." }),
@@ -69,7 +69,7 @@ function servedCommit(
 
 type SiteStatus = Infer<typeof webSiteStatus>;
 
-export function statusOf(
+export function statusOfSite(
   { instance, children, previous }: StatusInput<WebSiteSpec, SiteStatus>,
   facts: Facts<ClassState> = NO_FACTS,
 ): SiteStatus {

@@ -1,9 +1,9 @@
 import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { Manifest } from '../resource/manifest.js';
 import type { KubeObject, StringMap } from '../core/objects.js';
-import { InvalidSpecError } from '../resource/errors.js';
 import { factsIn } from '../resource/define.js';
+import { InvalidSpecError } from '../resource/errors.js';
+import { Manifest } from '../resource/manifest.js';
 import { keep } from '../resource/order.js';
 import { renderChildren } from '../resource/render.js';
 import { validate, type ValidationIssue } from '../validation/validate.js';

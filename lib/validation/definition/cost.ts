@@ -34,7 +34,7 @@ export function largestSize(schema: JsonSchema): number {
   return maxLength === undefined ? REQUEST_BYTES - 2 : maxLength * BYTES_PER_CHARACTER;
 }
 
-/** Of going through a string once. */
+/** The cost of going through a string once. */
 export function scanCost(bytes: number): number {
   return Math.floor(bytes / 10);
 }

@@ -49,7 +49,7 @@ const FORMATS_WITH_TYPES = ['byte', 'date', 'date-time', 'duration'];
 /** Optional members of a literal, and quoted field names, which Kubernetes may read and our parser does not. */
 const NEWER_SYNTAX = /[[{,]\s*\?|`/;
 
-/** A rule's first flaw, where the problem follows "The rule". */
+/** A rule's estimated cost, or its first flaw. The flaw's problem goes on from the words "the rule". */
 export function readRule(
   { rule, ...rest }: Rule,
   schema: JsonSchema,
@@ -93,8 +93,8 @@ export function patternFlaw(pattern: string): Flaw | undefined {
   }
 }
 
-/** The mend for a name that is none of `known`. */
-export function unknownName(name: string, known: readonly string[]): string {
+/** What to do about a name that is none of `known`. */
+export function mendForName(name: string, known: readonly string[]): string {
   const meant = closest(name, known);
   if (meant !== undefined) return `Write ${quote(meant)}`;
   return known.length > 0 ? `Use one of ${known.join(', ')}` : 'Declare it in the schema';
@@ -197,7 +197,7 @@ function fieldOf(schema: JsonSchema, name: string): JsonSchema | undefined {
   if (!field) {
     refuse(
       `reads the field ${quote(name)}, which the schema does not have`,
-      unknownName(
+      mendForName(
         name,
         fields.map(([each]) => celName(each)),
       ),

@@ -1,4 +1,4 @@
-/** Neither text ends in a full stop. */
+/** Something wrong in a definition. Neither text ends in a full stop. */
 export interface Flaw {
   readonly problem: string;
   /** What to do about it, as a sentence. */

@@ -6,7 +6,7 @@ import { fieldName, type Issue, quote } from '../../schema/issue.js';
 import { compile } from '../cel/compile.js';
 import { ruleIssues } from '../rules.js';
 import { mostOccurrences } from './cost.js';
-import { patternFlaw, readRule, unknownName } from './expression.js';
+import { mendForName, patternFlaw, readRule } from './expression.js';
 import type { Flaw, Mistake } from './mistake.js';
 
 /** What the API server allows the estimated cost of one rule to be, and of all the rules of a schema. */
@@ -118,7 +118,7 @@ function* keyFlaws({ properties = {}, required = [] }: JsonSchema, key: string):
   if (!field) {
     yield {
       problem: `${names}, which the items do not have`,
-      mend: unknownName(key, Object.keys(properties)),
+      mend: mendForName(key, Object.keys(properties)),
     };
   } else if (!isScalar(field)) {
     yield { problem: `${names}, which is an ${field.type}`, mend: 'Name a string, a number or a boolean' };

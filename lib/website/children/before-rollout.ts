@@ -28,7 +28,10 @@ interface BeforeRolloutJobProps {
   readonly template: PodTemplate;
 }
 
-/** Runs once for one pod template. It is named by its digest, so another template or command is another Job, and another timeout is not. */
+/**
+ * Runs once for one pod template. It is named by a digest of its pod, so another template or command is another Job,
+ * and another timeout is not.
+ */
 export class BeforeRolloutJob extends Manifest {
   constructor(scope: Construct, id: string, props: BeforeRolloutJobProps) {
     super(scope, id, beforeRolloutJob(props));

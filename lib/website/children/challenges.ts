@@ -42,7 +42,7 @@ export function challengeRules(
 }
 
 /** Of a live Ingress, only the rules that hold a challenge are worth caching. */
-export function trimIngress(live: KubeObject): Record<string, unknown> {
+export function trimToChallenges(live: KubeObject): Record<string, unknown> {
   const rules = rulesOf(live).filter(({ http }) => http?.paths.some(isChallenge));
   return rules.length > 0 ? { spec: { rules } } : {};
 }

@@ -38,14 +38,14 @@ function route(spec: object, offer: object, metadata?: object) {
   return (
     found && {
       hosts: found.spec.hostnames ?? found.spec.rules.map((rule: any) => rule.host),
-      door: found.spec.ingressClassName ?? found.spec.parentRefs?.[0].name,
+      via: found.spec.ingressClassName ?? found.spec.parentRefs?.[0].name,
       secret: found.spec.tls && (found.spec.tls[0].secretName ?? "the controller's"),
       annotations: found.metadata.annotations,
     }
   );
 }
 
-const issued = { door: 'traefik', secret: 'shop-tls', annotations: { [ISSUER]: 'acme' } };
+const issued = { via: 'traefik', secret: 'shop-tls', annotations: { [ISSUER]: 'acme' } };
 
 test.each<[string, object, object, object | undefined]>([
   ['all that it leaves out', { expose: {} }, secure, { hosts: [given], ...issued }],
@@ -61,7 +61,7 @@ test.each<[string, object, object, object | undefined]>([
     'no part of tls beside its own',
     { expose: { tls: { secretName: 'mine' } } },
     secure,
-    { hosts: [given], door: 'traefik', secret: 'mine' },
+    { hosts: [given], via: 'traefik', secret: 'mine' },
   ],
   [
     'no issuer by annotation beside its own tls',
@@ -87,18 +87,18 @@ test.each<[string, object, object, object | undefined]>([
     { host, annotations: { a: 'class', b: 'class', c: 'class' } },
     { hosts: [given], annotations: { a: 'site', b: 'site', c: 'class' } },
   ],
-  ["the class's Gateway", { expose: {} }, gated, { hosts: [given], door: 'main' }],
+  ["the class's Gateway", { expose: {} }, gated, { hosts: [given], via: 'main' }],
   [
     'an Ingress, if it names an IngressClass',
     { expose: { ingressClassName: 'own' } },
     gated,
-    { hosts: [given], door: 'own' },
+    { hosts: [given], via: 'own' },
   ],
   [
     'only the host, if it names a Gateway',
     { expose: { gateway: { name: 'own' } } },
     secure,
-    { hosts: [given], door: 'own' },
+    { hosts: [given], via: 'own' },
   ],
 ])('a site gets %s', (_, spec, offer, expected) => {
   expect(route(spec, offer)).toEqual(expected);

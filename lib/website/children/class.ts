@@ -17,7 +17,7 @@ import type { Site } from './site.js';
 // from the class, and its address and its claim to it outlast a class that goes, as its route does.
 
 /** The alias of a default class. No object can have this name. */
-const DEFAULT = '(default)';
+const DEFAULT_ALIAS = '(default)';
 
 export interface ClassState {
   readonly class?: ClassShare;
@@ -45,8 +45,9 @@ export const siteClass: Input<WebSiteSpec> = {
   ...webSiteClass,
   optional: true,
   neededBy: (site) => mustHaveClass(site) || takesGitImage(site),
-  names: ({ spec }) => [spec.className ?? DEFAULT],
-  aliases: ({ metadata }) => (metadata.annotations?.[DEFAULT_CLASS_ANNOTATION] === 'true' ? [DEFAULT] : []),
+  names: ({ spec }) => [spec.className ?? DEFAULT_ALIAS],
+  aliases: ({ metadata }) =>
+    metadata.annotations?.[DEFAULT_CLASS_ANNOTATION] === 'true' ? [DEFAULT_ALIAS] : [],
   trim: ({ spec }) => ({ spec }),
 };
 

@@ -13,7 +13,10 @@ function isActive(revision: KubeObject): boolean {
   return countOf(revision, 'spec', 'replicas') > 0 || countOf(revision, 'status', 'replicas') > 0;
 }
 
-/** The revisions of a site that mount content, serve a commit, or lack pods. Without the right to read them, old content is kept longer. */
+/**
+ * The revisions of a site that mount content, serve a commit, lack pods or report a failure. Without the right to
+ * read them, old content is kept longer.
+ */
 export const activeRevisions: Input = {
   ...kinds.ReplicaSet,
   optional: true,

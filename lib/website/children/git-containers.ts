@@ -54,7 +54,7 @@ function variables(values: StringMap): NonNullable<ContainerSpec['env']> {
 }
 
 /** Relative paths as one, in the form that Git knows: no "." part and no slash at either end. */
-function joined(...paths: (string | undefined)[]): string {
+function joinPaths(...paths: (string | undefined)[]): string {
   const parts = paths.flatMap((path) => path?.split('/') ?? []);
   return parts.filter((part) => part !== '' && part !== '.').join('/');
 }
@@ -107,7 +107,7 @@ export function contentSteps(spec: WebSiteSpec): ContainerSpec[] {
   const client = gitClient(spec, git, FETCH_SCRIPT, {
     BRANCH: git.commit ? '' : (git.branch ?? ''),
     COMMIT: git.commit ?? '',
-    FOLDER: joined(git.path),
+    FOLDER: joinPaths(git.path),
     TARGET: target.mountPath,
     WHOLE: build ? 'true' : '',
   });
@@ -132,7 +132,7 @@ function buildSteps(spec: WebSiteSpec, git: Git, build: Build): ContainerSpec[] 
       name: CONTENT_STEPS.build,
       image: build.image,
       command: build.command,
-      workingDir: `/${joined(CHECKOUT.mountPath, git.path)}`,
+      workingDir: `/${joinPaths(CHECKOUT.mountPath, git.path)}`,
       env: [...(needsHome ? variables({ HOME: SCRATCH_PATH }) : []), ...env],
       resources: build.resources,
       security,
@@ -146,7 +146,7 @@ function buildSteps(spec: WebSiteSpec, git: Git, build: Build): ContainerSpec[] 
       env: variables({
         HOME: SCRATCH_PATH,
         CHECKOUT: CHECKOUT.mountPath,
-        FOLDER: joined(git.path, build.output),
+        FOLDER: joinPaths(git.path, build.output),
         TARGET: CONTENT.mountPath,
       }),
       resources: spec.resources,

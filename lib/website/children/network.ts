@@ -4,6 +4,7 @@ import type { KubeObject } from '../../core/objects.js';
 import { StallError } from '../../resource/errors.js';
 import { Manifest } from '../../resource/manifest.js';
 import type { ObjectOf } from '../../resource/typed-objects.js';
+import { PORT_NAME } from '../schema/reserved.js';
 import type { WebSiteSpec } from '../schema/spec.js';
 import {
   childMetadata,
@@ -15,7 +16,6 @@ import {
   targetPort,
 } from './site.js';
 import { SWITCHING_ANNOTATION } from './switch-over.js';
-import { PORT_NAME } from '../schema/reserved.js';
 
 interface Port {
   readonly name?: string;

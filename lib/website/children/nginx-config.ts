@@ -16,7 +16,10 @@ export interface NginxSite extends StaticServing {
 const REVALIDATE = 'no-cache';
 const FOR_A_YEAR = '"public, max-age=31536000, immutable"';
 const DOT_FILE = String.raw`"(?!^/\.well-known(/|\z))/\."`;
-/** An extension has a letter, so /releases/1.2 is a route. What reads /.well-known has no use for a page. */
+/**
+ * The paths for which a single-page app's index does not stand in: those with a file extension, and /.well-known,
+ * which only programs read. An extension has a letter, so /releases/1.2 is a route.
+ */
 const NO_ROUTE = String.raw`"~\.\d*[A-Za-z][A-Za-z0-9]*\z|^/\.well-known/"`;
 
 /** The whole of nginx.conf. nginx writes only to the scratch folder, so it runs as any user on a read-only root. */
@@ -33,7 +36,7 @@ export function nginxConfig(site: NginxSite): string {
     ...redirects(site, variables),
     `if ($uri ~ ${DOT_FILE}) { return 404; }`,
     ...(site.spa ? singlePage(variables) : []),
-    ...validation(site),
+    ...cacheValidators(site),
     ...headers(site, variables),
     ...contentTypes(site),
     // A folder with no index and a symlink are forbidden, which would tell that they exist.
@@ -101,7 +104,7 @@ function singlePage(variables: Variables): string[] {
 }
 
 /** nginx's own validators come from a file's time, which is when each pod got the file. */
-function validation({ validator }: NginxSite): string[] {
+function cacheValidators({ validator }: NginxSite): string[] {
   if (validator === 'time') return [];
   const none = ['etag off;', 'if_modified_since off;', 'add_header Last-Modified "";'];
   if (validator === 'none') return none;

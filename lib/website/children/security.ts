@@ -1,5 +1,5 @@
-import type { ContainerSecurity, Security } from '../schema/security.js';
 import { SCRATCH_PATH } from '../schema/reserved.js';
+import type { ContainerSecurity, Security } from '../schema/security.js';
 import { unlessEmpty } from './empty.js';
 
 /**
@@ -22,7 +22,7 @@ const RESTRICTED_CAPABILITIES = ['NET_BIND_SERVICE'];
 /** Capabilities do not reach a process that is not root, so the pod's own network lets it bind a low port. */
 const LOW_PORTS = { name: 'net.ipv4.ip_unprivileged_port_start', value: '0' };
 
-const DEFAULT: Security = { profile: 'Baseline' };
+const BASELINE: Security = { profile: 'Baseline' };
 
 /** What one container may do, once the profile, the site's adjustments and its own are put together. */
 interface Permissions {
@@ -49,7 +49,7 @@ function inherited(site: Security, own: ContainerSecurity): ContainerSecurity {
   return own.runAsUser === 0 ? { ...site, runAsNonRoot: false } : site;
 }
 
-export function permissionsOf(site: Security = DEFAULT, own: ContainerSecurity = {}): Permissions {
+export function permissionsOf(site: Security = BASELINE, own: ContainerSecurity = {}): Permissions {
   const settings = { ...inherited(site, own), ...own };
   const restricted = settings.profile === 'Restricted';
   const {
@@ -73,7 +73,7 @@ export function permissionsOf(site: Security = DEFAULT, own: ContainerSecurity =
   };
 }
 
-export function podSecurity(site: Security = DEFAULT, { lowPorts, writesClaim }: PodNeeds): object {
+export function podSecurity(site: Security = BASELINE, { lowPorts, writesClaim }: PodNeeds): object {
   // A new volume belongs to root, so a site with a user of its own could not write to it.
   const fsGroup = site.fsGroup ?? (writesClaim && site.runAsUser ? site.runAsUser : undefined);
   return {

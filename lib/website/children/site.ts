@@ -1,6 +1,6 @@
-import type { Instance } from '../../resource/instance.js';
 import { childName, labelValue } from '../../core/names.js';
 import type { ObjectMeta, StringMap } from '../../core/objects.js';
+import type { Instance } from '../../resource/instance.js';
 import { ADOPT_ANNOTATION, PORT_NAME, SITE_LABEL } from '../schema/reserved.js';
 import type { WebSiteSpec } from '../schema/spec.js';
 import { unlessEmpty } from './empty.js';

@@ -13,7 +13,7 @@ import type { SiteState } from './state.js';
 const SWITCH_OVER_MS = 5000;
 export const SWITCHING_ANNOTATION = 'example.com/switching-over';
 
-/** Its state is `switchingSince`. */
+/** The state that it gives is the site's `switchingSince`: when the switch-over began, for as long as it lasts. */
 export function advanceSwitchOver(site: Site, facts: Facts<SiteState>, now: number): Advance<number> {
   const service = site.spec.service?.adopt ? facts.child(kinds.Service, serviceName(site)) : undefined;
   if (!service) return { state: undefined };

@@ -109,7 +109,7 @@ function watcherPod({ site: { metadata, spec }, git, known }: WatcherProps): Pod
   const container = buildContainer(spec, {
     ...client,
     name: WATCHER_CONTAINER,
-    resources: small(spec.resources),
+    resources: watcherResources(spec.resources),
   });
   const placed = {
     ...spec,
@@ -127,7 +127,7 @@ function watcherPod({ site: { metadata, spec }, git, known }: WatcherProps): Pod
 }
 
 /** A little of each resource that the site names, since a quota may demand those. The rest is left to a LimitRange. */
-function small({ requests = {}, limits = {} }: Resources = {}): Resources {
+function watcherResources({ requests = {}, limits = {} }: Resources = {}): Resources {
   const named = (amounts: object, given: object): Record<string, string> =>
     Object.fromEntries(Object.entries(amounts).filter(([name]) => name in given));
   return { requests: named(REQUESTS, { ...requests, ...limits }), limits: named(LIMITS, limits) };
@@ -138,7 +138,7 @@ export const WAITING_FOR_COMMIT = progressing(
   'Waiting for the first commit of the branch',
 );
 
-export function unreadable(error: string): Trouble {
+export function repositoryUnreadable(error: string): Trouble {
   return failed('RepositoryUnreadable', `The repository cannot be read: ${error}`);
 }
 
@@ -146,5 +146,5 @@ export function unreadable(error: string): Trouble {
 export function watcherHealth(watcher: KubeObject): Health {
   const { commit, error } = branchIn(podAnnotationsOf(watcher)) ?? {};
   if (commit || valueAt(watcher, ['spec', 'replicas']) === 0) return READY;
-  return error ? unreadable(error) : WAITING_FOR_COMMIT;
+  return error ? repositoryUnreadable(error) : WAITING_FOR_COMMIT;
 }

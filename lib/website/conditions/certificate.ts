@@ -2,12 +2,12 @@ import { valueAt } from '../../core/json.js';
 import type { Verdict } from '../../resource/define.js';
 import type { Facts, Input } from '../../resource/facts.js';
 import { conditionOf } from '../../resource/health.js';
-import { tlsSecretName } from '../children/routing.js';
 import { routeAnnotations, routed, type RoutedSite } from '../children/class-expose.js';
 import type { ClassState } from '../children/class.js';
+import { tlsSecretName } from '../children/routing.js';
 import { ISSUER_ANNOTATIONS } from '../schema/reserved.js';
 import type { WebSiteSpec } from '../schema/spec.js';
-import { no, quoted, unknown, unreadable } from './verdicts.js';
+import { no, steadyWords, unknown, unreadable } from './verdicts.js';
 
 const REASON = 'CertificateNotReady';
 
@@ -53,6 +53,6 @@ export function certificateTrouble(site: RoutedSite, facts: Facts): Verdict | un
   const cause = issuing?.status === 'False' ? issuing : ready;
   return no(
     REASON,
-    `Certificate ${certificate.metadata.name}: ${quoted(cause?.message ?? 'not issued yet')}`,
+    `Certificate ${certificate.metadata.name}: ${steadyWords(cause?.message ?? 'not issued yet')}`,
   );
 }

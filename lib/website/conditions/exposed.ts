@@ -9,7 +9,7 @@ import type { WebSiteSpec } from '../schema/spec.js';
 import { certificates, certificateTrouble } from './certificate.js';
 import { gateways, gatewayTrouble, rejection, routeServed } from './gateway.js';
 import { earlierSites, hostConflict } from './hosts.js';
-import { ingressClasses, ingressServed, missingClass } from './ingress.js';
+import { ingressClasses, ingressServed, missingIngressClass } from './ingress.js';
 import { no, unknown } from './verdicts.js';
 
 export const exposureInputs = [ingressClasses, gateways, certificates, earlierSites];
@@ -29,7 +29,7 @@ export function exposed(
   // A cause comes before what follows from it.
   const findings = gateway
     ? [rejection(site, facts), gatewayTrouble(site, gateway, facts), hostConflict(site, facts), served]
-    : [missingClass(site, facts), hostConflict(site, facts), served, certificateTrouble(site, facts)];
+    : [missingIngressClass(site, facts), hostConflict(site, facts), served, certificateTrouble(site, facts)];
   const first = (status: Verdict['status']): Verdict | undefined =>
     findings.find((finding) => finding?.status === status);
   return (

@@ -10,7 +10,7 @@ import { routed, type RoutedSite } from '../children/class-expose.js';
 import type { ClassState } from '../children/class.js';
 import type { Site } from '../children/site.js';
 import type { WebSiteSpec } from '../schema/spec.js';
-import { no, quoted, unknown, unreadable, yes } from './verdicts.js';
+import { no, steadyWords, unknown, unreadable, yes } from './verdicts.js';
 
 interface GatewayRef {
   readonly name: string;
@@ -39,7 +39,7 @@ const listenersOf = (gateway: KubeObject): readonly Listener[] =>
 
 function failureIn(conditions: readonly Condition[] = []): Failure | undefined {
   const found = conditions.find(({ type, status }) => type === 'Programmed' && status === 'False');
-  return found && { reason: found.reason, message: quoted(found.message) };
+  return found && { reason: found.reason, message: steadyWords(found.message) };
 }
 
 const gatewayOf = (site: Site, state?: ClassState): GatewayRef | undefined =>

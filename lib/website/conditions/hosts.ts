@@ -2,12 +2,12 @@ import { valueAt } from '../../core/json.js';
 import type { KubeObject } from '../../core/objects.js';
 import type { Verdict } from '../../resource/define.js';
 import { type Claim, type Facts, type Input, ownKind } from '../../resource/facts.js';
-import { pathsOf } from '../children/routing.js';
 import { routed, type RoutedSite } from '../children/class-expose.js';
 import type { ClassState } from '../children/class.js';
+import { pathsOf } from '../children/routing.js';
 import type { Site } from '../children/site.js';
 import type { WebSiteSpec } from '../schema/spec.js';
-import { classOf, defaultClass } from './ingress.js';
+import { defaultIngressClass, ingressClassOf } from './ingress.js';
 import { no, unreadable } from './verdicts.js';
 
 interface HostClaim extends Claim {
@@ -21,13 +21,13 @@ function claimsOf(site: RoutedSite): HostClaim[] {
   const { expose } = site.spec;
   if (!expose) return [];
   const { gateway } = expose;
-  const door = gateway ? `${gateway.namespace ?? site.metadata.namespace}/${gateway.name}` : 'Ingress';
-  const variant = (gateway ? gateway.sectionName : classOf(site)) ?? '';
+  const entryPoint = gateway ? `${gateway.namespace ?? site.metadata.namespace}/${gateway.name}` : 'Ingress';
+  const variant = (gateway ? gateway.sectionName : ingressClassOf(site)) ?? '';
   return expose.hosts.flatMap((host) =>
     pathsOf(expose).map(({ path, pathType }) => {
       // A prefix means the same with and without a last slash.
       const match = pathType === 'Exact' ? `=${path}` : path.replace(/\/$/, '');
-      return { key: `${door} ${host} ${match}`, variant, title: `${host}${path}` };
+      return { key: `${entryPoint} ${host} ${match}`, variant, title: `${host}${path}` };
     }),
   );
 }
@@ -47,7 +47,8 @@ export function hostConflict(site: RoutedSite, facts: Facts): Verdict | undefine
   // A route that names no listener attaches to all of them, and an Ingress that names no class gets the default.
   const overlap = (a: string, b: string): boolean =>
     a === b ||
-    ([a, b].includes('') && (site.spec.expose?.gateway !== undefined || (a || b) === defaultClass(facts)));
+    ([a, b].includes('') &&
+      (site.spec.expose?.gateway !== undefined || (a || b) === defaultIngressClass(facts)));
   const ours = new Map(claimsOf(site).map((claim) => [claim.key, claim]));
   for (const { metadata, claims } of facts.read(earlierSites)) {
     const shared = (claims as HostClaim[]).find(({ key, variant }) => {

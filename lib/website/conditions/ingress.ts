@@ -4,7 +4,7 @@ import type { KubeObject } from '../../core/objects.js';
 import type { Verdict } from '../../resource/define.js';
 import type { Facts, Input } from '../../resource/facts.js';
 import { kinds } from '../../resource/kinds.js';
-import { trimIngress as trimToChallenges } from '../children/challenges.js';
+import { trimToChallenges } from '../children/challenges.js';
 import { routeAnnotations, routed, type RoutedSite } from '../children/class-expose.js';
 import type { ClassState } from '../children/class.js';
 import { INGRESS_CLASS_ANNOTATION } from '../schema/reserved.js';
@@ -46,13 +46,13 @@ export const ingressClasses: Input<WebSiteSpec, ClassState> = {
   trim: () => ({}),
 };
 
-export function defaultClass(facts: Facts): string | undefined {
+export function defaultIngressClass(facts: Facts): string | undefined {
   const classes = facts.knows(ingressClasses) ? facts.read(ingressClasses) : [];
   return classes.find(({ metadata }) => metadata.annotations?.[DEFAULT_ANNOTATION] === 'true')?.metadata.name;
 }
 
 /** The class that the site asks for, by the field or by the older annotation. */
-export function classOf(site: RoutedSite): string | undefined {
+export function ingressClassOf(site: RoutedSite): string | undefined {
   return site.spec.expose?.ingressClassName ?? routeAnnotations(site)[INGRESS_CLASS_ANNOTATION];
 }
 
@@ -60,7 +60,7 @@ function servedBy(site: RoutedSite, facts: Facts): Served | undefined {
   return facts.child(kinds.Ingress, childName(site.metadata.name, 'ingress'))?.served as Served | undefined;
 }
 
-export function missingClass(site: RoutedSite, facts: Facts): Verdict | undefined {
+export function missingIngressClass(site: RoutedSite, facts: Facts): Verdict | undefined {
   if (!facts.knows(ingressClasses)) return undefined;
   const served = servedBy(site, facts);
   // The API server writes the default class into a new Ingress that names none.
@@ -70,7 +70,7 @@ export function missingClass(site: RoutedSite, facts: Facts): Verdict | undefine
     return exists ? undefined : no('IngressClassMissing', `There is no IngressClass ${name}`);
   }
   // Some controllers need no IngressClass: they go by the annotation, or serve whatever has no class.
-  if (served?.hasAddress || classOf(site) || defaultClass(facts)) return undefined;
+  if (served?.hasAddress || ingressClassOf(site) || defaultIngressClass(facts)) return undefined;
   return no('IngressClassMissing', 'The cluster has no default IngressClass. Set expose.ingressClassName.');
 }
 

@@ -5,7 +5,7 @@ import type { Facts } from '../../resource/facts.js';
 import { conditionOf, conditionsOf } from '../../resource/health.js';
 import { kinds } from '../../resource/kinds.js';
 import type { WebSiteSpec } from '../schema/spec.js';
-import { no, quoted, unknown, yes } from './verdicts.js';
+import { no, steadyWords, unknown, yes } from './verdicts.js';
 
 /** An autoscaler that is only held at its limit still works, so ScalingLimited is not among them. */
 const NEEDED_TO_WORK = ['AbleToScale', 'ScalingActive'];
@@ -27,7 +27,8 @@ export function scaling({ instance }: PassResult<WebSiteSpec>, facts: Facts): Ve
   const trouble = NEEDED_TO_WORK.map((type) => conditionOf(autoscaler, type)).find(
     (each) => each?.status === 'False',
   );
-  if (trouble) return no(trouble.reason ?? 'AutoscalerFailing', `${subject}: ${quoted(trouble.message)}`);
+  if (trouble)
+    return no(trouble.reason ?? 'AutoscalerFailing', `${subject}: ${steadyWords(trouble.message)}`);
   return conditionOf(autoscaler, 'ScalingActive')?.status === 'True'
     ? yes('AutoscalerActive', `${subject} sets the number of pods`)
     : unknown('AutoscalerPending', `${subject} has not reported yet`);

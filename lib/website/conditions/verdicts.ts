@@ -8,14 +8,14 @@ export const yes = verdict('True');
 export const no = verdict('False');
 export const unknown = verdict('Unknown');
 
-export function unreadable(plural: string, question: string): Verdict {
-  return unknown('InputUnavailable', `The operator cannot read ${plural}, so it cannot tell ${question}`);
+export function unreadable(subject: string, question: string): Verdict {
+  return unknown('InputUnavailable', `The operator cannot read ${subject}, so it cannot tell ${question}`);
 }
 
 /**
  * Another controller's message, without what differs each time it tries again: the port that it called from, and
  * whichever of the pods it looked at first. Each such difference would cost a write.
  */
-export function quoted(message = ''): string {
+export function steadyWords(message = ''): string {
   return message.replace(/:\d+(?=->)| of Pod \S+/g, '');
 }

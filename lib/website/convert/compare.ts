@@ -16,6 +16,8 @@ import { at, copy, type Fields, listAt, recordAt, recordsAt, same } from './valu
 import { judge } from './verdicts.js';
 import { metricsOf } from './write-scaling.js';
 
+// The two `take` functions report a change, and take it out of `old` and `now` so that it is not also found as a loss.
+
 /** A site selects its own pods by labels of its own. That is one change, whatever the old selector was. */
 function takeSelectors(old: Fields, now: Fields): Finding[] {
   return ['selector', 'podSelector'].flatMap((field) => {
@@ -29,11 +31,12 @@ function takeSelectors(old: Fields, now: Fields): Finding[] {
   });
 }
 
+/** Volumes that are renamed or that nothing mounts, and replicas that an autoscaler now sets. */
 function takeDeployment(old: Fields, now: Fields): Finding[] {
   const pod = podOf(old);
   const names = alignPods(pod, podOf(now));
   const mounted = containersOf(pod).flatMap((container) =>
-    recordsAt(container, 'volumeMounts').map((m) => m.name),
+    recordsAt(container, 'volumeMounts').map(({ name }) => name),
   );
   const findings = listAt(pod, 'volumes').flatMap((volume, index): Finding[] => {
     const [name, path] = [at(volume, 'name'), ['spec', 'template', 'spec', 'volumes', index]];

@@ -50,7 +50,7 @@ function withWholeParts(move: Move, survey: Survey, adopt: boolean): Attempt {
   }
 }
 
-/** The notes about the site's Service. An adopted one stays in place, and keeps the name of its main port. */
+/** Makes references follow the Service's renamed ports. An adopted Service keeps the name of its main port. */
 function serviceNotes(move: Move, { parts, children }: Attempt, survey: Survey, adopt: boolean): Note[] {
   const { service } = parts;
   if (!service) return [];
@@ -62,6 +62,7 @@ function serviceNotes(move: Move, { parts, children }: Attempt, survey: Survey, 
   return followServicePorts(service, adopt ? ports.filter(({ port }) => port !== main?.port) : ports, survey);
 }
 
+/** An adopted Service stays in place, so neither it nor its main port is reported as renamed. */
 function asAdopted(notes: readonly Note[], service: Source, main: Fields | undefined): Note[] {
   const mainName = ['spec', 'ports', recordsAt(service.object, 'spec.ports').indexOf(main ?? {}), 'name'];
   const message = 'the site takes this Service over once its pods are ready. Do not delete it';

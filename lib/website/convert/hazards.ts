@@ -23,7 +23,7 @@ function startOrder(container: Fields, pod: Fields): Finding[] {
   if (isOrdinary ? container.name === WEB_CONTAINER : container.restartPolicy !== 'Always') return [];
   const overtaken = early
     .slice(0, isOrdinary ? undefined : early.indexOf(container))
-    .filter((c) => !c.restartPolicy);
+    .filter(({ restartPolicy }) => !restartPolicy);
   const used = recordsAt(container, 'volumeMounts').map(({ name }) => name);
   const filler = overtaken.find((other) =>
     recordsAt(other, 'volumeMounts').some(

@@ -51,7 +51,7 @@ export function convert(input: readonly Fields[], { adopt = false } = {}): Conve
   const renamed = [...moves.flatMap((move) => rename(move, survey)), ...relabel(moves, survey)];
   const folded = new Map(moves.map((move) => [move.deployment, fold(move, survey, adopt)]));
   const replaced = new Set([...folded.values()].flatMap(({ parts }) => parts));
-  // A replaced object's references to its own site go with it.
+  // A rename within a replaced object is no news, except in a policy's peers and in metrics, which the site carries on.
   const stillMatter = renamed.filter(
     ({ source, path }) => !replaced.has(source) || path.includes('from') || path.includes('metrics'),
   );

@@ -5,7 +5,7 @@ import { SITE_LABEL } from '../schema/reserved.js';
 import { type Entrance, entranceOf } from './entrance.js';
 import { controllerOf, type Finding, mayMeet, type Note, podLabelsOf, type Source } from './source.js';
 import type { Survey } from './survey.js';
-import { check, siteOf } from './valid.js';
+import { siteOf, validateSite } from './valid.js';
 import { asText, type Fields, grouped, ranked, recordAt, recordsAt } from './values.js';
 
 /** One Deployment on its way to being a site. */
@@ -44,7 +44,7 @@ function obstacle(source: Source, entrance: Entrance | undefined): Finding | und
   const containers = ['spec', 'template', 'spec', 'containers'];
   if (!entrance) return lost(containers, 'lists no container');
   const { container } = entrance;
-  const result = check(siteOf(source.name, source.namespace, { image: container.image }));
+  const result = validateSite(siteOf(source.name, source.namespace, { image: container.image }));
   const [issue] = result.valid ? [] : result.issues;
   const index = recordsAt(source.object, containers.join('.')).indexOf(container);
   return (
@@ -67,17 +67,17 @@ function namer(survey: Survey): (deployment: Source) => string {
   const byApp = grouped(survey.ofKind('Deployment'), appOf);
   const given = new Map<string, Source[]>();
   return (deployment) => {
-    const others = (sources: Source[] = []): boolean =>
+    const hasRival = (sources: Source[] = []): boolean =>
       sources.some((other) => other !== deployment && mayMeet(other, deployment));
     const isFree = (name: string): boolean => {
       const rival = survey.find('Deployment', newDeploymentName(name), deployment);
       // The operator takes back a Deployment that `render` printed for the site.
       const blocks = rival && recordAt(rival.object, 'metadata.labels')[SITE_LABEL] !== labelValue(name);
-      return !blocks && !others(given.get(name)) && !survey.find('WebSite', name, deployment);
+      return !blocks && !hasRival(given.get(name)) && !survey.find('WebSite', name, deployment);
     };
     // A label that several Deployments share names none of them.
     const app = appOf(deployment);
-    const names = namesFor(deployment, others(byApp.get(app)) ? undefined : app);
+    const names = namesFor(deployment, hasRival(byApp.get(app)) ? undefined : app);
     let name = names.next().value;
     while (!isFree(name)) name = names.next().value;
     given.set(name, [...(given.get(name) ?? []), deployment]);

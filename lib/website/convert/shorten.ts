@@ -5,7 +5,7 @@ import { PORT_NAME } from '../schema/reserved.js';
 import { PROBES } from './entrance.js';
 import { plainOf } from './plain.js';
 import { sourceOf } from './source.js';
-import { check, replaced, type ValidSite } from './valid.js';
+import { replaced, validateSite, type ValidSite } from './valid.js';
 import { at, type Fields, omit, recordAt, recordsAt } from './values.js';
 
 /** The fields in which a site has defaults of its own. Leaving out any other would always show. */
@@ -67,7 +67,7 @@ export function shortened(whole: ValidSite): ValidSite {
   const attempt = (shorter: (spec: Fields) => Fields | undefined): void => {
     const spec = shorter(recordAt(best.site, 'spec'));
     const site = { ...best.site, spec };
-    const result = spec && check(site);
+    const result = spec && validateSite(site);
     if (!result?.valid) return;
     const candidate = { site, children: result.children };
     if (meaningOf(candidate) === meaning) best = candidate;

@@ -12,7 +12,8 @@ export function siteOf(name: string, namespace: string | undefined, spec: Fields
   return { apiVersion: webSite.apiVersion, kind: webSite.kind, metadata: { name, namespace }, spec };
 }
 
-export function check(site: Fields): Validation {
+/** `validate`, which here also refuses an `expose` that has no hosts. */
+export function validateSite(site: Fields): Validation {
   // Without its hosts a route would be valid, and would move to wherever a class says.
   const path = ['spec', 'expose', 'hosts'];
   const result = validate(webSite, site);
@@ -58,7 +59,7 @@ function without(site: Fields, issue: Issue): Fields {
   const entries = path === issue.path ? entriesOf(value) : [];
   const kept: Entry[] = [];
   for (const entry of entries.slice(0, MAX_MEMBERS)) {
-    const result = check(replaced(site, path, rebuilt(value, [...kept, entry])));
+    const result = validateSite(replaced(site, path, rebuilt(value, [...kept, entry])));
     if (result.valid || !result.issues.some((other) => same(other.path, path))) kept.push(entry);
   }
   const isPartial = kept.length > 0 && kept.length < entries.length;
@@ -74,7 +75,7 @@ export interface ValidSite {
 export function madeValid(draft: Fields): ValidSite {
   let site = draft;
   for (;;) {
-    const result = check(site);
+    const result = validateSite(site);
     if (result.valid) return { site, children: result.children };
     const [issue] = result.issues;
     // The name and the image were checked before, so a site of nothing else is valid.

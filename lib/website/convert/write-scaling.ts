@@ -1,5 +1,5 @@
-import { webSiteSpec } from '../schema/spec.js';
 import { WEB_CONTAINER } from '../schema/reserved.js';
+import { webSiteSpec } from '../schema/spec.js';
 import { podOf } from './entrance.js';
 import { at, type Fields, listAt, pick, recordAt, recordsAt, same } from './values.js';
 
@@ -54,7 +54,7 @@ export function cpuTargetOf(metrics: readonly unknown[], deployment: Fields): un
   const pod = podOf(deployment);
   const isAlone =
     recordsAt(pod, 'containers').length === 1 &&
-    !recordsAt(pod, 'initContainers').some((c) => c.restartPolicy);
+    !recordsAt(pod, 'initContainers').some(({ restartPolicy }) => restartPolicy);
   const isSame =
     same(metrics, [cpuMetric(percent, WEB_CONTAINER)]) || (isAlone && same(metrics, [cpuMetric(percent)]));
   return isSame ? percent : undefined;

@@ -3,7 +3,7 @@ import type { Warning } from '../../resource/define.js';
 import { conditionOf, failed, progressing, type Trouble } from '../../resource/health.js';
 import { COMMIT_ANNOTATION, CONTENT_STEPS } from '../schema/reserved.js';
 import type { Container, Exit } from './pod-status.js';
-import { namesFailure, quote, withoutSource } from './wording.js';
+import { joinWords, namesFailure, withoutSource } from './wording.js';
 
 const PULL_FAILURES = [
   'ErrImagePull',
@@ -69,7 +69,7 @@ function whyStopped(warnings: readonly Warning[]): string | undefined {
 /** Whatever else the kubelet gives as its reason for waiting, such as `RunContainerError`. */
 function otherWait({ state }: Container): string | undefined {
   const { reason = '', message } = state?.waiting ?? {};
-  return PLAIN_WAITS.includes(reason) ? undefined : quote(reason, message);
+  return PLAIN_WAITS.includes(reason) ? undefined : joinWords(reason, message);
 }
 
 function exitCause(container: Container, exit: Exit, warnings: readonly Warning[]): Trouble {
@@ -82,28 +82,28 @@ function exitCause(container: Container, exit: Exit, warnings: readonly Warning[
   const stopped = STOP_CODES.includes(exitCode) ? whyStopped(warnings) : undefined;
   const unusual = ['Error', 'Completed'].includes(reason ?? '') ? undefined : reason;
   const detail = stopped ?? message ?? otherWait(container) ?? unusual;
-  return failed('CrashLoop', quote(`${subject} keeps stopping with exit code ${exitCode}`, detail));
+  return failed('CrashLoop', joinWords(`${subject} keeps stopping with exit code ${exitCode}`, detail));
 }
 
 /** The last words of a step that makes the content say all there is to say, unless it was killed or never ran. */
 function contentCause(pod: KubeObject, { name }: Container, exit: Exit): Trouble | undefined {
   if (!pod.metadata.annotations?.[COMMIT_ANNOTATION] || exit.reason === 'OOMKilled') return undefined;
   const { fetch, build, publish } = CONTENT_STEPS;
-  if (name === fetch) return failed('FetchFailed', quote('The content cannot be fetched', exit.message));
+  if (name === fetch) return failed('FetchFailed', joinWords('The content cannot be fetched', exit.message));
   if (name === publish)
-    return failed('BuildFailed', quote("The build's output cannot be used", exit.message));
+    return failed('BuildFailed', joinWords("The build's output cannot be used", exit.message));
   if (name !== build) return undefined;
-  return failed('BuildFailed', quote(`The build failed with exit code ${exit.exitCode}`, exit.message));
+  return failed('BuildFailed', joinWords(`The build failed with exit code ${exit.exitCode}`, exit.message));
 }
 
 function creationCause(container: Container, warnings: readonly Warning[]): Trouble | undefined {
   const { reason = '', message } = container.state?.waiting ?? {};
   const subject = subjectOf(container);
-  if (CONFIG_FAILURES.includes(reason)) return failed('ContainerConfigError', quote(subject, message));
+  if (CONFIG_FAILURES.includes(reason)) return failed('ContainerConfigError', joinWords(subject, message));
   if (!PULL_FAILURES.includes(reason)) return undefined;
   const warning = warnings.find((event) => event.message.startsWith('Failed to pull image'));
   const detail = pullError(message) || pullError(warning?.message);
-  return failed('ImagePullFailed', quote(`${subject} cannot pull image ${container.image}`, detail));
+  return failed('ImagePullFailed', joinWords(`${subject} cannot pull image ${container.image}`, detail));
 }
 
 /** A reason that we do not know is quoted. It stalls the site only if it calls itself a failure. */

@@ -13,7 +13,7 @@ import {
   followedBranch,
   isWatcher,
   knownBranch,
-  unreadable,
+  repositoryUnreadable,
   WAITING_FOR_COMMIT,
   watcherName,
 } from '../children/watcher.js';
@@ -70,7 +70,7 @@ export function contentSynced(
 
   const { commit, error } = knownBranch(instance, git, facts);
   const pods = facts.read(troubledPods).map((object) => ({ object, warnings: [] }));
-  const cause = watcherTrouble(watcher, pods) ?? (error && unreadable(error));
+  const cause = watcherTrouble(watcher, pods) ?? (error && repositoryUnreadable(error));
   if (cause) return no(cause.reason, cause.message);
   if (!commit) return unknown(WAITING_FOR_COMMIT.reason, WAITING_FOR_COMMIT.message);
   return yes(

@@ -38,7 +38,7 @@ export function diagnose(whole: SiteInput, facts?: Facts): Health | undefined {
     job && health && health.state !== 'ready'
       ? diagnoseJob(job, health, input)
       : diagnoseRollout(input, facts?.knows(activeRevisions) ?? false);
-  // The counts of a rollout are figures too, and they are news.
+  // `steady` would hold back a rollout's counts, which are news.
   return cause && cause.reason !== 'RollingOut' ? steady(cause, input.reported) : cause;
 }
 

@@ -3,7 +3,7 @@ import { timeOf } from '../../core/time.js';
 import type { Observation } from '../../resource/define.js';
 import { conditionsOf, failed, progressing, type Trouble } from '../../resource/health.js';
 import { hasFailed, statusOf } from './pod-status.js';
-import { quote } from './wording.js';
+import { joinWords } from './wording.js';
 
 /** A ReplicaSet replaces a failed pod at once. This allows for a busy controller, and for clocks that differ. */
 const REPLACED_WITHIN_MS = 60_000;
@@ -32,7 +32,8 @@ export function lostPodCause(pods: readonly Observation[]): Trouble | undefined 
   if (!lost[0]) return undefined;
 
   const { reason, message = '' } = lost[0];
-  if (!REJECTED.test(message)) return progressing('PodEvicted', quote('A node ended a pod', reason, message));
-  const words = quote('A node refused a pod', reason, message.replace(REJECTED, ''));
+  if (!REJECTED.test(message))
+    return progressing('PodEvicted', joinWords('A node ended a pod', reason, message));
+  const words = joinWords('A node refused a pod', reason, message.replace(REJECTED, ''));
   return lost.length < REFUSALS_TO_STALL ? progressing('PodRejected', words) : failed('PodRejected', words);
 }

@@ -20,7 +20,7 @@ import {
   unreadyContainers,
 } from './pod-status.js';
 import { lastReport } from './reports.js';
-import { namesFailure, quote, withoutSource } from './wording.js';
+import { joinWords, namesFailure, withoutSource } from './wording.js';
 
 /** The messages of these warnings speak for themselves. Any other is quoted with its reason. */
 const SETUP_FAILURES = ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox'];
@@ -53,7 +53,7 @@ function latestAttempt(warnings: readonly Warning[]): Warning[] {
 
 function setupCause(warnings: readonly Warning[]): Trouble | undefined {
   const messages = latestAttempt(warnings)
-    .map(({ reason, message }) => (SETUP_FAILURES.includes(reason) ? message : quote(reason, message)))
+    .map(({ reason, message }) => (SETUP_FAILURES.includes(reason) ? message : joinWords(reason, message)))
     .map((message) => withoutSource(message).replace(/ "[0-9a-f]{64}"|[0-9a-f]{64}/g, ''))
     .sort();
   const missing = messages.find((message) =>
@@ -69,7 +69,7 @@ function schedulingCause(pod: KubeObject): Trouble | undefined {
   if (scheduled?.status !== 'False') return undefined;
   const why = (scheduled.message ?? scheduled.reason)?.replace(/,? preemption: .*/s, '');
   const gates = specOf(pod).schedulingGates?.map(({ name }) => name);
-  return progressing('Unschedulable', quote('A pod cannot be scheduled', why, gates?.join(', ')));
+  return progressing('Unschedulable', joinWords('A pod cannot be scheduled', why, gates?.join(', ')));
 }
 
 /** Why a pod is not ready though all its containers are. A Job's pod is never meant to be ready. */
@@ -77,7 +77,7 @@ function readinessCause(pod: KubeObject): Trouble | undefined {
   const ready = conditionOf(pod, 'Ready');
   if (!ready || jobOf(pod) || conditionOf(pod, 'ContainersReady')?.status !== 'True') return undefined;
   if (ready.reason)
-    return progressing('ReadinessGatePending', quote('A pod is not ready', ready.reason, ready.message));
+    return progressing('ReadinessGatePending', joinWords('A pod is not ready', ready.reason, ready.message));
   // The kubelet always gives a reason. The node controller gives none, when it takes a silent node's pods out of service.
   return progressing('NodeNotReady', `A pod's node is not ready: ${specOf(pod).nodeName}`);
 }
@@ -91,19 +91,19 @@ function stoppingCause({ object: pod, warnings, lingers }: Observation): Trouble
   const subject = `Pod ${name} is past its grace period and has not stopped${nodeName ? ` on node ${nodeName}` : ''}`;
   return progressing(
     'PodTerminating',
-    quote(subject, warning ? quote(warning.reason, warning.message) : held),
+    joinWords(subject, warning ? joinWords(warning.reason, warning.message) : held),
   );
 }
 
 /** How a Job's pod ended: its exit code and its last words, or what its node said. */
 export function lastExit(pod: KubeObject): string | undefined {
   const { reason, message } = statusOf(pod);
-  if (hasFailed(pod) && reason) return quote(reason, message);
+  if (hasFailed(pod) && reason) return joinWords(reason, message);
   const exit = unreadyContainers(pod).find(({ name, role, state }) =>
     role === 'Init container' ? state?.terminated?.exitCode : name === WEB_CONTAINER,
   )?.state?.terminated;
   if (!exit) return undefined;
-  return quote(
+  return joinWords(
     `exit code ${exit.exitCode}${exit.reason === 'OOMKilled' ? ' (OOMKilled)' : ''}`,
     exit.message,
   );
@@ -135,7 +135,7 @@ export function stageOf({ object: pod, lingers, warnings }: Observation): string
   if (unready[0]) {
     const [remark] = warnings
       .filter(isStanding)
-      .map(({ reason, message }) => quote(reason, message))
+      .map(({ reason, message }) => joinWords(reason, message))
       .sort();
     const stage = `${subjectOf(unready[0])} waits for its volumes, its image or its postStart hook`;
     return remark ? `${stage}. Its pod has the warning ${remark}` : stage;

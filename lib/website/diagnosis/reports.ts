@@ -25,5 +25,5 @@ function parse(message = ''): Report | undefined {
   return type === 'error' ? { errorId: id, error } : undefined;
 }
 
-/** The same, of a pod as it is cached. */
+/** The `lastReport` of a cached pod, which `troubledPods` keeps in the field `report`. */
 export const reportIn = (pod: KubeObject): Report | undefined => pod.report as Report | undefined;

@@ -1,17 +1,17 @@
 import type { Condition } from '../../core/objects.js';
 import type { Trouble } from '../../resource/health.js';
 
-/** Times, counts, addresses and random ids. An exit code, a status code and the end of a name such as `db-2` are none. */
+/** Times, counts, addresses and random ids, but not an exit code, a status code or the end of a name such as `db-2`. */
 const FIGURES = /(?<![a-z]-|code:? )\b(\d[\w.]*|[0-9a-f]{8,}\b)/gi;
 
 /** Each attempt comes from another source port, which is no news. */
 export const withoutSource = (message: string): string => message.replace(/\S+:\d+->/g, '');
 
-/** How a reason that we do not know is judged. Kubernetes also warns of things that stop no pod. */
+/** Whether a reason that we do not know calls itself a failure. Kubernetes also warns of things that stop no pod. */
 export const namesFailure = (reason = ''): boolean => /Err|Fail|Invalid|NotReady/.test(reason);
 
 /** Joins the parts that are there, as in `Evicted: The node was low on memory`. */
-export function quote(...parts: readonly (string | undefined)[]): string {
+export function joinWords(...parts: readonly (string | undefined)[]): string {
   return parts
     .map((part) => part?.trim() ?? '')
     .filter((part) => part !== '')

@@ -1,6 +1,6 @@
 import { type Infer, type InferInput, s } from '../../schema/builders.js';
 import { image } from './containers.js';
-import { doorFields, doorRules, notAnAddress } from './expose.js';
+import { notAnAddress, routeFields, routeRules } from './expose.js';
 import { matching, notMatching } from './rules.js';
 import { described } from './text.js';
 
@@ -24,11 +24,11 @@ const host = s.string({
 });
 
 const expose = s.object(
-  { host: s.optional(host), ...doorFields },
+  { host: s.optional(host), ...routeFields },
   {
     description:
       'For a site that has expose, and either has no hosts or names this class. What the site sets itself wins.',
-    rules: doorRules,
+    rules: routeRules,
     warnings: [
       {
         rule: '!has(self.tls) || !has(self.tls.secretName) || !has(self.tls.clusterIssuer)',

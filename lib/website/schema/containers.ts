@@ -98,7 +98,7 @@ function probeRules(
   ];
 }
 
-const listed = (port: string): string =>
+const listsPort = (port: string): string =>
   `has(self.ports) && self.ports.exists(p, has(p.name) && p.name == ${port})`;
 
 const extraFields = {
@@ -126,7 +126,7 @@ const extraFields = {
 const initContainer = s.object(extraFields, { description: 'One init container.' });
 const sidecar = s.object(
   { ...extraFields, ...serverFields },
-  { description: 'One sidecar.', rules: probeRules(listed) },
+  { description: 'One sidecar.', rules: probeRules(listsPort) },
 );
 
 /** For resources other than WebSite, whose render names the container. */
@@ -138,7 +138,7 @@ export const container = s.object(
     ports: s.optional(described(containerFields.ports.schema, "The container's ports.")),
     security: s.optional(described(containerSecurity, 'What the container may do.')),
   },
-  { description: 'A container.', rules: probeRules(listed, '') },
+  { description: 'A container.', rules: probeRules(listsPort, '') },
 );
 
 /** An init container is a sidecar without probes and hooks. */
@@ -173,7 +173,7 @@ function sleepsFit(container: string): string {
 
 /** The rules about containers whose `self` is the whole spec. */
 export const containerRules: readonly Rule[] = [
-  ...probeRules((port) => `${port} == '${PORT_NAME}' || ${listed(port)}`),
+  ...probeRules((port) => `${port} == '${PORT_NAME}' || ${listsPort(port)}`),
   {
     rule: "!has(self.ports) || !self.ports.exists(p, p.containerPort == self.port && p.protocol == 'TCP')",
     message: 'lists only further ports, and one of these is the main port',

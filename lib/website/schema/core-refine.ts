@@ -1,10 +1,10 @@
 import { type Fields, type JsonSchema, s, withNotes } from '../../schema/builders.js';
 import { containerShapes } from './core-containers.js';
 import type { Limits, Refinement } from './core-refinement.js';
-import { MAX_INT32 } from './rules.js';
 import { scalingShapes } from './core-scaling.js';
 import { schedulingShapes } from './core-scheduling.js';
 import { volumeShapes } from './core-volumes.js';
+import { MAX_INT32 } from './rules.js';
 
 const REFINEMENTS = { ...containerShapes, ...schedulingShapes, ...volumeShapes, ...scalingShapes };
 
@@ -15,13 +15,13 @@ export function refinementOf(typeName: string): Refinement {
   return REFINEMENTS[typeName] ?? {};
 }
 
-function limited(field: JsonSchema, { rules, each, refersTo, ...keywords }: Limits = {}): JsonSchema {
+function withLimits(field: JsonSchema, { rules, each, refersTo, ...keywords }: Limits = {}): JsonSchema {
   const { items, additionalProperties: values } = field;
   const schema = {
     ...field,
     ...(field.type === 'integer' && { maximum: MAX_INT32 }),
-    ...(items && { items: limited(items, each), maxItems: DEFAULT_BOUND }),
-    ...(values && { additionalProperties: limited(values, each), maxProperties: DEFAULT_BOUND }),
+    ...(items && { items: withLimits(items, each), maxItems: DEFAULT_BOUND }),
+    ...(values && { additionalProperties: withLimits(values, each), maxProperties: DEFAULT_BOUND }),
     ...keywords,
     ...(rules && { 'x-kubernetes-validations': [...(field['x-kubernetes-validations'] ?? []), ...rules] }),
   };
@@ -35,7 +35,7 @@ export function refine<F extends Fields>(coreType: string, generated: F): Return
   if (unknown) throw new Error(`${coreType} has no field ${unknown} to refine`);
   const schema = s.object(generated, { rules, warnings });
   const properties = Object.entries(schema.properties ?? {}).map(
-    ([name, field]) => [name, limited(field, fields[name])] as const,
+    ([name, field]) => [name, withLimits(field, fields[name])] as const,
   );
   return withNotes({ ...schema, properties: Object.fromEntries(properties) }, { coreType });
 }

@@ -1,6 +1,6 @@
 import type { Rule } from '../../schema/builders.js';
-import { NOT_EMPTY, type Refinements, SHORT_NAME } from './core-refinement.js';
 import { UNIT } from '../../schema/quantity.js';
+import { NOT_EMPTY, type Refinements, SHORT_NAME } from './core-refinement.js';
 
 const ABOVE_ZERO = {
   minimum: 1,

@@ -103,14 +103,14 @@ function notAlsoAnnotated(field: readonly string[], key: string): Rule {
 }
 
 /** How requests come in. A site and a class say it alike. */
-export const doorFields = {
+export const routeFields = {
   annotations: s.optional(annotations('Added to the Ingress or HTTPRoute.')),
   ingressClassName: s.optional(objectName("The IngressClass, by default the cluster's.")),
   tls: s.optional(tls),
   gateway: s.optional(gateway),
 };
 
-export const doorRules: readonly Rule[] = [
+export const routeRules: readonly Rule[] = [
   notBeside('tls', 'gateway', 'the Gateway ends TLS, so set gateway.scheme: https instead'),
   notBeside('ingressClassName', 'gateway', 'no Ingress is made'),
   notAlsoAnnotated(['tls', 'clusterIssuer'], CLUSTER_ISSUER_ANNOTATION),
@@ -145,7 +145,7 @@ export const expose = s.object(
     path: s.withDefault(path('The path to route. It reaches the site unchanged.'), '/'),
     pathType: s.optional(pathType),
     morePaths: s.optional(morePaths),
-    ...doorFields,
+    ...routeFields,
     canary: s.optional(canary),
   },
   {
@@ -162,7 +162,7 @@ export const expose = s.object(
         message: 'needs a host other than "*" to put in the certificate',
         fieldPath: '.tls.clusterIssuer',
       },
-      ...doorRules,
+      ...routeRules,
     ],
   },
 );

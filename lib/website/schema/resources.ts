@@ -75,7 +75,7 @@ export const resources = resourcesWith(
   [knownNames, allQuantities],
 );
 
-/** For containers other than the site's own. Reading a quantity is the dearest thing in the CRD's CEL budget. */
+/** For containers other than the site's own. It has fewer rules, since quantities weigh most on the CRD's CEL budget. */
 export const leanResources = resourcesWith(
   ['cpu', 'memory'].map((name) => requestWithinLimit(name)),
   [knownNames],
