@@ -1,8 +1,8 @@
 import { fullName } from '../core/objects.js';
 import type { ResourceDefinition } from '../resource/define.js';
-import { CONDITION, CONDITIONS, hasAvailability, INSTANCE } from './conditions-metric.js';
+import { CONDITION_METRIC, CONDITIONS, hasAvailability, INSTANCE_LABELS } from './conditions-metric.js';
 
-export interface Alert {
+interface Alert {
   readonly alert: string;
   readonly expr: string;
   readonly for: string;
@@ -103,7 +103,7 @@ function instanceAlerts(operator: string, { kind, clusterScoped }: ResourceDefin
  * alert. While a new leader takes over nobody reports the instance, and its last condition then holds for two minutes.
  */
 function having(ours: string, condition: string): string {
-  const now = `${CONDITION}{${ours},${condition}}`;
-  const unreported = `last_over_time(${now}[2m]) unless on (${INSTANCE}) ${CONDITION}{${ours},type="Ready"}`;
-  return `max by (${INSTANCE}) (${now} or (${unreported}))`;
+  const now = `${CONDITION_METRIC}{${ours},${condition}}`;
+  const unreported = `last_over_time(${now}[2m]) unless on (${INSTANCE_LABELS}) ${CONDITION_METRIC}{${ours},type="Ready"}`;
+  return `max by (${INSTANCE_LABELS}) (${now} or (${unreported}))`;
 }

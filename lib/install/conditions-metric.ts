@@ -1,10 +1,10 @@
 import type { ResourceDefinition } from '../resource/define.js';
 
 /** The metric that has a series for each condition of each instance. */
-export const CONDITION = 'operator_instance_condition';
+export const CONDITION_METRIC = 'operator_instance_condition';
 
 /** The labels that name an instance. Prometheus keeps `namespace` for the operator's pod, and renames ours. */
-export const INSTANCE = 'controller, exported_namespace, name';
+export const INSTANCE_LABELS = 'controller, exported_namespace, name';
 
 const UNAVAILABLE = 'type="Available",status="False"';
 

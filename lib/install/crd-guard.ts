@@ -1,13 +1,13 @@
 import { Construct } from 'constructs';
 import { valueAt } from '../core/json.js';
 import type { KubeObject } from '../core/objects.js';
-import { Manifest } from '../resource/manifest.js';
 import type { JsonSchema } from '../schema/builders.js';
+import { AdmissionPolicy } from './admission-policy.js';
 import { NEVER_PRUNE } from './crd.js';
 
-const ADMISSION = 'admissionregistration.k8s.io/v1';
+/** CEL for whether a schema keeps the fields that it does not name. */
 const FREE_FORM = "[?'x-kubernetes-preserve-unknown-fields'].orValue(false)";
-/** The API server discards a message of over 5 KiB. */
+/** Characters of the lost paths that a refusal shows. The API server discards a message of over 5 KiB. */
 const MAX_LISTED = 300;
 
 /**
@@ -20,19 +20,7 @@ export class CrdGuard extends Construct {
     super(scope, id);
     for (const crd of crds) {
       const name = `keep-fields.${crd.metadata.name}`;
-      const metadata = { name, annotations: NEVER_PRUNE };
-      new Manifest(this, name, {
-        apiVersion: ADMISSION,
-        kind: 'ValidatingAdmissionPolicy',
-        metadata,
-        spec: policyFor(crd),
-      });
-      new Manifest(this, `${name}-binding`, {
-        apiVersion: ADMISSION,
-        kind: 'ValidatingAdmissionPolicyBinding',
-        metadata,
-        spec: { policyName: name, validationActions: ['Deny'] },
-      });
+      new AdmissionPolicy(this, name, { name, annotations: NEVER_PRUNE }, policyFor(crd));
     }
   }
 }

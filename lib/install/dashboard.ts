@@ -1,5 +1,5 @@
 import type { ResourceDefinition } from '../resource/define.js';
-import { CONDITION, CONDITIONS, INSTANCE } from './conditions-metric.js';
+import { CONDITION_METRIC, CONDITIONS, INSTANCE_LABELS } from './conditions-metric.js';
 
 /** Grafana's grid is this many columns wide. */
 const GRID_WIDTH = 24;
@@ -26,8 +26,8 @@ interface Line {
 
 /** A Grafana dashboard of a resource's instances and of its operator, in Grafana's JSON model. */
 export function dashboard({ kind, manager }: ResourceDefinition): object {
-  const ours = `${OPERATOR},controller="${kind.toLowerCase()}"`;
   const controller = `controller="${kind.toLowerCase()}"`;
+  const ours = `${OPERATOR},${controller}`;
   return {
     uid: manager,
     title: manager,
@@ -41,12 +41,19 @@ export function dashboard({ kind, manager }: ResourceDefinition): object {
         // Other operators serve metrics of the same names, so "All" must list the jobs and cannot match any.
         variable('job', 'Operator', `label_values(operator_instances{${controller}}, job)`),
         {
-          ...variable('namespace', 'Namespace', `label_values(${CONDITION}{${ours}}, exported_namespace)`),
+          ...variable(
+            'namespace',
+            'Namespace',
+            `label_values(${CONDITION_METRIC}{${ours}}, exported_namespace)`,
+          ),
           allValue: '.*',
         },
       ],
     },
-    panels: laidOut([...fleet(ours), ...operator(ours)]).map((panel, index) => ({ id: index + 1, ...panel })),
+    panels: laidOut([...fleetLines(ours), ...operatorLines(ours)]).map((panel, index) => ({
+      id: index + 1,
+      ...panel,
+    })),
   };
 }
 
@@ -55,10 +62,10 @@ function variable(name: string, label: string, query: string): object {
   return { name, label, type: 'query', datasource: DATA_SOURCE, query, refresh: 2, sort: 1, ...all };
 }
 
-function fleet(ours: string): Line[] {
+function fleetLines(ours: string): Line[] {
   const series = (condition: string): string =>
-    `${CONDITION}{${ours},exported_namespace=~"$namespace",${condition}}`;
-  const having = (condition: string): string => `max by (${INSTANCE}) (${series(condition)})`;
+    `${CONDITION_METRIC}{${ours},exported_namespace=~"$namespace",${condition}}`;
+  const having = (condition: string): string => `max by (${INSTANCE_LABELS}) (${series(condition)})`;
   const count = (title: string, description: string, instances: string, alarm?: string): Panel => ({
     type: 'stat',
     title,
@@ -96,7 +103,7 @@ function fleet(ours: string): Line[] {
   ];
 }
 
-function operator(ours: string): Line[] {
+function operatorLines(ours: string): Line[] {
   const rate = (metric: string, by: string, selector = ours): string =>
     `sum by (${by}) (rate(${metric}{${selector}}[$__rate_interval]))`;
   const slowest = (metric: string): string =>

@@ -1,9 +1,11 @@
-import { DNS_LABEL, DNS_NAME } from '../core/names.js';
+import { DNS_NAME } from '../core/names.js';
 import type { ResourceDefinition } from '../resource/define.js';
 import { parseShardSelector } from '../resource/shard.js';
 
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error'];
 export const MAX_CONCURRENCY = 999;
+export const NAMESPACE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+const LEASE_NAME = new RegExp(`^${DNS_NAME}$`);
 
 /** The flags of `run` that an installation sets. */
 export interface FlagOptions {
@@ -34,6 +36,7 @@ export function runArguments(options: FlagOptions): string[] {
     ...flag('leader-election-id', options.leaderElectionId),
     ...flag('concurrency', options.concurrency),
     ...flag('log-level', options.logLevel),
+    // Compared with true, because a Helm chart passes a placeholder, which must reach the argument.
     ...(instanceMetrics === true ? [] : [`--instance-metrics=${instanceMetrics}`]),
     ...extraArgs,
   ];
@@ -49,15 +52,13 @@ export function checkFlags(
   const refuse = (setting: string, value: unknown, wanted: string): never => {
     throw new Error(`${caller}: ${setting} ${JSON.stringify(value)} is not ${wanted}`);
   };
-  const fits = (text: string, pattern: string, maxLength: number): boolean =>
-    text.length <= maxLength && new RegExp(`^${pattern}$`).test(text);
 
   const shardLabels = resources.map(({ shardLabel }) => shardLabel);
   parseShardSelector(shardSelector, shardLabels, `${caller}: shardSelector`);
   for (const name of watchNamespaces) {
-    if (!fits(name, DNS_LABEL, 63)) refuse('watchNamespaces', name, "a namespace's name");
+    if (!NAMESPACE_NAME.test(name)) refuse('watchNamespaces', name, "a namespace's name");
   }
-  if (leaderElectionId && !fits(leaderElectionId, DNS_NAME, 253)) {
+  if (leaderElectionId && (leaderElectionId.length > 253 || !LEASE_NAME.test(leaderElectionId))) {
     refuse('leaderElectionId', leaderElectionId, "a Lease's name, in lower-case letters, digits, - and .");
   }
   if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MAX_CONCURRENCY) {

@@ -1,8 +1,6 @@
 import { Construct } from 'constructs';
 import type { ResourceDefinition } from '../resource/define.js';
-import { Manifest } from '../resource/manifest.js';
-
-const ADMISSION = 'admissionregistration.k8s.io/v1';
+import { AdmissionPolicy } from './admission-policy.js';
 
 /** Beside its hosts, these decide which requests a site takes. */
 const ROUTING = [
@@ -14,7 +12,6 @@ const ROUTING = [
 export class HostPolicy extends Construct {
   constructor(scope: Construct, id: string, { group, plural }: Pick<ResourceDefinition, 'group' | 'plural'>) {
     super(scope, id);
-    const name = `hosts.${plural}.${group}`;
     const annotation = `${group}/domains`;
     const variables = {
       listed: `has(namespaceObject.metadata.annotations) && '${annotation}' in namespaceObject.metadata.annotations ? namespaceObject.metadata.annotations['${annotation}'] : ''`,
@@ -24,35 +21,25 @@ export class HostPolicy extends Construct {
       // An entry with a star is its own suffix, so "*.example.org" leaves out example.org, and "*" allows all.
       refused: `object.spec.?expose.?hosts.orValue([]).filter(h, !(h in variables.held) && !variables.domains.exists(d, h == d || d == '*' || h.endsWith(d.startsWith('*.') ? d.substring(1) : '.' + d)))`,
     };
-    new Manifest(this, 'policy', {
-      apiVersion: ADMISSION,
-      kind: 'ValidatingAdmissionPolicy',
-      metadata: { name },
-      spec: {
-        failurePolicy: 'Fail',
-        // No subresource can change a host, so scaling and status never depend on the policy.
-        matchConstraints: {
-          resourceRules: [
-            { apiGroups: [group], apiVersions: ['*'], operations: ['CREATE', 'UPDATE'], resources: [plural] },
-          ],
-        },
-        variables: Object.entries(variables).map(([name, expression]) => ({ name, expression })),
-        validations: [
-          {
-            expression: 'size(variables.refused) == 0',
-            reason: 'Forbidden',
-            // The server falls back on this one if the other comes out too long.
-            message: `spec.expose.hosts has a host outside the domains in the namespace's annotation ${annotation}`,
-            messageExpression: `'spec.expose.hosts: the namespace ' + request.namespace + ' may not claim ' + variables.refused.join(', ') + '. Its annotation ${annotation} allows ' + (size(variables.domains) == 0 ? 'no domain' : 'only ' + variables.domains.join(', ')) + '.'`,
-          },
+    const spec = {
+      failurePolicy: 'Fail',
+      // No subresource can change a host, so scaling and status never depend on the policy.
+      matchConstraints: {
+        resourceRules: [
+          { apiGroups: [group], apiVersions: ['*'], operations: ['CREATE', 'UPDATE'], resources: [plural] },
         ],
       },
-    });
-    new Manifest(this, 'binding', {
-      apiVersion: ADMISSION,
-      kind: 'ValidatingAdmissionPolicyBinding',
-      metadata: { name },
-      spec: { policyName: name, validationActions: ['Deny'] },
-    });
+      variables: Object.entries(variables).map(([name, expression]) => ({ name, expression })),
+      validations: [
+        {
+          expression: 'size(variables.refused) == 0',
+          reason: 'Forbidden',
+          // The server falls back on this one if the other comes out too long.
+          message: `spec.expose.hosts has a host outside the domains in the namespace's annotation ${annotation}`,
+          messageExpression: `'spec.expose.hosts: the namespace ' + request.namespace + ' may not claim ' + variables.refused.join(', ') + '. Its annotation ${annotation} allows ' + (size(variables.domains) == 0 ? 'no domain' : 'only ' + variables.domains.join(', ')) + '.'`,
+        },
+      ],
+    };
+    new AdmissionPolicy(this, 'policy', { name: `hosts.${plural}.${group}` }, spec);
   }
 }

@@ -1,7 +1,7 @@
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import type { Permission, ResourceDefinition } from '../resource/define.js';
 import { EVENT, groupOf, type Kind } from '../core/objects.js';
+import type { Permission, ResourceDefinition } from '../resource/define.js';
 import type { Input } from '../resource/facts.js';
 import { inputsOf } from '../resource/released.js';
 import type { Identity } from './identity.js';
@@ -26,7 +26,7 @@ export function mayBind(...clusterRoles: readonly [string, ...string[]]): Permis
   };
 }
 
-/** Every request that the reconciler makes, but for those for cluster-scoped inputs. */
+/** Every request that the reconciler makes, except its reads of cluster-scoped inputs. */
 function reconcilerRules(resources: readonly ResourceDefinition[]): k8s.PolicyRule[] {
   const readsWarnings = resources
     .flatMap((resource) => [...resource.owns, ...inputsOf(resource)])
@@ -75,7 +75,7 @@ class Grant extends Construct {
   }
 }
 
-export interface AccessProps {
+interface AccessProps {
   readonly identity: Identity;
   readonly resources: readonly ResourceDefinition[];
 }
@@ -102,8 +102,8 @@ export class ReconcilerAccess extends Construct {
  */
 export function grantClusterInputs(scope: Construct, id: string, { identity, resources }: AccessProps): void {
   const rules = clusterInputs(resources).flatMap((kind) => (kind.optional ? [] : allow(kind, FOLLOW)));
-  const global = resources.filter(({ clusterScoped }) => clusterScoped);
-  if (global.length > 0) rules.push(...reconcilerRules(global));
+  const clusterScoped = resources.filter((resource) => resource.clusterScoped);
+  if (clusterScoped.length > 0) rules.push(...reconcilerRules(clusterScoped));
   if (rules.length > 0) new Grant(scope, id, { identity, name: `${identity.globalName}-inputs`, rules });
 }
 

@@ -35,7 +35,7 @@ function slotOf(text: string): Slot {
 
 /**
  * YAML documents as a Helm template. Each value is written as JSON, which needs no indentation and keeps text
- * as text. Lines are left bare of a block that already `encloses` the whole template.
+ * as text. `encloses` is a block around the whole template, and is not repeated around single lines.
  */
 export function toTemplate(documents: readonly unknown[], encloses?: string): string {
   const slots: Slot[] = [];

@@ -2,7 +2,7 @@ import { isRecord } from '../../core/json.js';
 import { DNS_NAME } from '../../core/names.js';
 import { toYaml } from '../../core/yaml.js';
 import { DEFAULT_REPLICAS } from '../deployment.js';
-import { LOG_LEVELS, MAX_CONCURRENCY } from '../flags.js';
+import { LOG_LEVELS, MAX_CONCURRENCY, NAMESPACE_NAME } from '../flags.js';
 import type { ImageName } from '../image.js';
 import { CONTAINER_RESOURCES } from '../sizing.js';
 
@@ -14,7 +14,6 @@ interface Value {
   readonly [keyword: string]: unknown;
 }
 
-const NAMESPACE = '^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$';
 const TEXT_MAP = { type: 'object', additionalProperties: { type: 'string' } };
 const OBJECTS = { type: 'array', items: { type: 'object' } };
 const QUANTITIES = { type: 'object', additionalProperties: { type: ['string', 'number', 'null'] } };
@@ -94,7 +93,7 @@ export function valuesSchema(
       {
         type: 'array',
         uniqueItems: true,
-        items: { type: 'string', pattern: NAMESPACE },
+        items: { type: 'string', pattern: NAMESPACE_NAME.source },
       },
     ),
     clusterInputs: switchable(

@@ -137,9 +137,9 @@ function installModes(crds: readonly KubeObject[], { resources }: OlmBundleProps
 function clusterServiceVersion(name: string, props: OlmBundleProps, spec: object): KubeObject {
   const { version, description, image, replaces, examples = [], listing = {} } = props;
   const { displayName = name, provider = props.resources[0]?.group, categories, icon, ...lists } = listing;
-  const fullName = `${name}.v${version}`;
-  if (fullName.length > 63)
-    throw new Error(`OlmBundle: OLM allows 63 characters, and "${fullName}" has more`);
+  const versionedName = `${name}.v${version}`;
+  if (versionedName.length > 63)
+    throw new Error(`OlmBundle: OLM allows 63 characters, and "${versionedName}" has more`);
   const annotations = {
     'alm-examples': JSON.stringify(examples, null, 2),
     capabilities: 'Basic Install',
@@ -152,7 +152,7 @@ function clusterServiceVersion(name: string, props: OlmBundleProps, spec: object
   return {
     apiVersion: 'operators.coreos.com/v1alpha1',
     kind: 'ClusterServiceVersion',
-    metadata: { name: fullName, annotations },
+    metadata: { name: versionedName, annotations },
     spec: {
       displayName,
       description,

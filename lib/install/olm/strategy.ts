@@ -21,13 +21,13 @@ function rulesOf(objects: readonly KubeObject[], kind: string): Map<string, k8s.
  * of the confined one. What only a ClusterRole can give goes into `clusterPermissions`.
  */
 export function installStrategy(clusterWide: readonly KubeObject[], confined: readonly KubeObject[]): object {
-  const namespaced = rulesOf(confined, 'Role');
-  const beyond = [...rulesOf(clusterWide, 'ClusterRole')].filter(([key]) => !namespaced.has(key));
-  const global = new Map([...rulesOf(confined, 'ClusterRole'), ...beyond]);
+  const roleRules = rulesOf(confined, 'Role');
+  const beyond = [...rulesOf(clusterWide, 'ClusterRole')].filter(([key]) => !roleRules.has(key));
+  const clusterRules = new Map([...rulesOf(confined, 'ClusterRole'), ...beyond]);
 
   const { metadata, spec } = clusterWide.find(({ kind }) => kind === 'Deployment') as KubeObject;
   const serviceAccountName = valueAt(spec, ['template', 'spec', 'serviceAccountName']);
-  const grant = (rules: typeof global): object[] | undefined =>
+  const grant = (rules: ReadonlyMap<string, k8s.PolicyRule>): object[] | undefined =>
     rules.size > 0 ? [{ serviceAccountName, rules: [...rules.values()] }] : undefined;
   const containers = (valueAt(spec, CONTAINERS) as { env: object[] }[]).map((container) => ({
     ...container,
@@ -36,8 +36,8 @@ export function installStrategy(clusterWide: readonly KubeObject[], confined: re
   return {
     strategy: 'deployment',
     spec: {
-      permissions: grant(namespaced),
-      clusterPermissions: grant(global),
+      permissions: grant(roleRules),
+      clusterPermissions: grant(clusterRules),
       deployments: [
         { name: metadata.name, label: metadata.labels, spec: withValueAt(spec, CONTAINERS, containers) },
       ],
