@@ -1,6 +1,6 @@
 import { keyOf } from '../../lib/core/objects.js';
-import { type Claim, factsOf } from '../../lib/resource/facts.js';
-import { selectInput } from '../../lib/resource/select.js';
+import type { Claim } from '../../lib/resource/facts.js';
+import { factsFrom } from '../../lib/resource/render.js';
 import { LIMITS } from './limits.js';
 import type { Loaded } from './load.js';
 
@@ -41,11 +41,14 @@ export class Rivalries {
   }
 }
 
-/** For each input. A claim may follow from the state that a new instance would get, as a host does from a class. */
+/**
+ * The instance's claims, in a list for each input. A claim may follow from the state that a new instance would get,
+ * as a host does from a class.
+ */
 function claimsOf({ definition, object, inputs }: Loaded): (readonly Claim[])[] {
   const claiming = definition.inputs?.filter((input) => input.claims !== undefined) ?? [];
   try {
-    const facts = factsOf([], (input) => selectInput(input, definition, object, inputs), undefined);
+    const facts = factsFrom(definition, object, { inputs });
     const state = claiming.length > 0 ? definition.advance?.(object, facts, Date.now()).state : undefined;
     return claiming.map((input) => input.claims?.(object, state) ?? []);
   } catch {
@@ -54,7 +57,10 @@ function claimsOf({ definition, object, inputs }: Loaded): (readonly Claim[])[] 
   }
 }
 
-/** Undefined for variants that do not compete. A claim that has none may mean any, as a default class does. */
+/**
+ * What a warning adds about two variants of a claim, or undefined if they do not compete. A claim without a variant
+ * may mean any, as a default class does.
+ */
 function doubtAbout(ours: string, theirs: string): string | undefined {
   if (ours === theirs) return '';
   return ours && theirs ? undefined : `, unless "${ours || theirs}" sets the two apart`;

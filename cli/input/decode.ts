@@ -1,7 +1,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from './errors.js';
 
-export interface Decoded {
+interface Decoded {
   /** With line feeds for line ends, and no byte order marks. */
   readonly text: string;
   /** Whether kubectl would take the file for JSON, which allows more characters than YAML. */

@@ -6,7 +6,7 @@ import { LIMITS, mebibytes } from './limits.js';
 import { parseDocuments, syntaxError } from './parse.js';
 import { type Aliased, type Located, readContent } from './values.js';
 
-export type Read =
+type Read =
   | { readonly content: Located; readonly aliased: Aliased; readonly place: (offset: number) => string }
   | { readonly error: string };
 

@@ -5,12 +5,10 @@ import type { ResourceDefinition } from '../../lib/resource/define.js';
 import type { Input } from '../../lib/resource/facts.js';
 import { inputsOf } from '../../lib/resource/released.js';
 import { validate } from '../../lib/validation/validate.js';
-import { documentsIn } from './documents.js';
 import type { InputFile } from './files.js';
 import { inspect, type Namespaces } from './inspect.js';
+import { findObjects, type Found } from './objects.js';
 import { Repeats } from './repeats.js';
-import { type Found, objectsIn } from './select.js';
-import { locate } from './values.js';
 
 /**
  * The objects among the files that a render may read by name, such as a class. It reports nothing, and leaves out
@@ -24,19 +22,15 @@ export async function givenInputs(
   const inputs = resources.flatMap(inputsOf).filter((input) => input.names !== undefined);
   const given = new Map<string, KubeObject | undefined>();
   const repeats = new Repeats();
-  for await (const read of documentsIn(files.filter((each) => mayHold(each, inputs)))) {
-    if ('error' in read) continue;
-    for (const found of objectsIn(read.content.value)) {
-      const input = inputs.find((each) => isOfKind(found.object, each));
-      if (!input) continue;
-      const located = locate(read.content, found.path);
-      const { placed, issues } = inspect(found, located, input.clusterScoped ? {} : namespaces);
-      const object = issues.length === 0 ? admitted(input, placed as KubeObject) : undefined;
-      if (!object) continue;
-      const id = childId(object, object.metadata);
-      const repeat = repeats.note({ object, place: read.place(located.offset) });
-      if (!repeat?.identical) given.set(id, repeat ? undefined : object);
-    }
+  for await (const found of findObjects(files.filter((each) => mayHold(each, inputs)))) {
+    const input = inputs.find((each) => isOfKind(found.object, each));
+    if (!input) continue;
+    const { placed, issues } = inspect(found, input.clusterScoped ? {} : namespaces);
+    const object = issues.length === 0 ? admitted(input, placed as KubeObject) : undefined;
+    if (!object) continue;
+    const id = childId(object, object.metadata);
+    const repeat = repeats.note({ object, place: found.placeOf(found.located.offset) });
+    if (!repeat?.identical) given.set(id, repeat ? undefined : object);
   }
   return [...given.values()].filter((object) => object !== undefined);
 }

@@ -1,8 +1,8 @@
 import { isRecord, valueAt, withValueAt } from '../../lib/core/json.js';
 import { fieldName, type Issue, quote } from '../../lib/schema/issue.js';
 import { LIMITS, mebibytes } from './limits.js';
-import type { Found } from './select.js';
-import { flawsIn, locate, type Located } from './values.js';
+import type { Found } from './objects.js';
+import { flawsIn, locate } from './values.js';
 
 export interface Namespaces {
   /** As `-n`: for objects that name no namespace. One that names another is an error. */
@@ -11,21 +11,16 @@ export interface Namespaces {
   readonly defaultNamespace?: string;
 }
 
-export interface Problem {
-  readonly offset: number;
-  readonly message: string;
-}
-
-export interface Inspection {
+interface Inspection {
   /** The object with its namespace filled in. */
   readonly placed: Found['object'];
   readonly issues: readonly Issue[];
-  /** If so, it is not worth the time of any further check. */
+  /** Whether no cluster could store it, so that further checks are not worth their time. */
   readonly tooLarge?: boolean;
 }
 
 /** The checks that hold for an object of any kind. */
-export function inspect({ object, path }: Found, located: Located, namespaces: Namespaces): Inspection {
+export function inspect({ object, path, located }: Found, namespaces: Namespaces): Inspection {
   if (Buffer.byteLength(JSON.stringify(object)) > LIMITS.objectBytes) {
     const message = `larger than the ${mebibytes(LIMITS.objectBytes)} that a cluster stores`;
     return { placed: object, issues: [{ path: [], message }], tooLarge: true };
@@ -46,19 +41,18 @@ function inNamespace(object: Found['object'], options: Namespaces): Inspection {
   return { placed: object, issues: agrees ? [] : [{ path, message }] };
 }
 
-/** Issues as messages that name the object and the field, in the order of the file. */
+/** Issues as lines that name the place, the object and the field, in the order of the file. */
 export function problemsOf(
   kind: string,
-  { object }: Found,
-  located: Located,
+  { object, located, placeOf }: Found,
   issues: readonly Issue[],
-): Problem[] {
+): string[] {
   const name = valueAt(object, ['metadata', 'name']);
   const label = typeof name === 'string' ? `${kind} ${quote(name)}` : kind;
   return issues
-    .map(({ path, message }) => ({
-      offset: locate(located, path).offset,
-      message: [label, fieldName(path), message].filter(Boolean).join(': '),
-    }))
-    .sort((a, b) => a.offset - b.offset);
+    .map((issue) => ({ ...issue, offset: locate(located, issue.path).offset }))
+    .sort((a, b) => a.offset - b.offset)
+    .map(({ offset, path, message }) =>
+      [placeOf(offset), label, fieldName(path), message].filter(Boolean).join(': '),
+    );
 }

@@ -1,19 +1,19 @@
-import type { ResourceDefinition } from '../../lib/resource/define.js';
-import type { Instance } from '../../lib/resource/instance.js';
+import { UserError } from '../../lib/core/errors.js';
 import { valueAt } from '../../lib/core/json.js';
 import type { KubeObject } from '../../lib/core/objects.js';
+import { withDataKinds } from '../../lib/resource/data-kind.js';
+import type { ResourceDefinition } from '../../lib/resource/define.js';
+import type { Instance } from '../../lib/resource/instance.js';
 import { escapeInvisible } from '../../lib/schema/issue.js';
 import { validate, type ValidationIssue } from '../../lib/validation/validate.js';
-import { UserError } from '../../lib/core/errors.js';
-import { withDataKinds } from '../../lib/resource/data-kind.js';
-import { documentsIn } from './documents.js';
 import { Problems } from './errors.js';
 import type { InputFile } from './files.js';
 import { givenInputs } from './given.js';
-import { inspect, type Namespaces, type Problem, problemsOf } from './inspect.js';
+import { inspect, type Namespaces, problemsOf } from './inspect.js';
+import { findObjects, type Found } from './objects.js';
 import { Repeats } from './repeats.js';
-import { definitionFor, type Found, objectsIn } from './select.js';
-import { DUPLICATE, locate, type Located } from './values.js';
+import { definitionFor } from './select.js';
+import { DUPLICATE } from './values.js';
 
 export interface LoadOptions extends Namespaces {
   readonly resources: readonly ResourceDefinition[];
@@ -32,6 +32,7 @@ export interface Loaded {
   readonly definition: ResourceDefinition;
   /** With defaults and the namespace filled in. */
   readonly object: KubeObject & Instance;
+  /** As the file has it. */
   readonly written: Found['object'];
   readonly children: readonly KubeObject[];
   /** Why the children cannot be rendered without a cluster. */
@@ -62,22 +63,21 @@ export async function load<T>(
   const inputs = await givenInputs(all, options.resources, options);
   const definitions = withDataKinds(options.resources);
 
-  const skip = (found: Found, located: Located, placeOf: (offset: number) => string): void => {
+  const skip = (found: Found): void => {
     skipped.add(typeOf(found));
     const [type, name] = [found.object.kind, valueAt(found.object, ['metadata', 'name'])];
     if (typeof type === 'string' && typeof name === 'string') options.onOther?.(type, name);
     // A second `kind` is a missing separator, and what it hides may be ours.
-    const kind = located.members?.get('kind');
-    if (kind?.flaw === DUPLICATE) errors.push(`${placeOf(kind.offset)}: kind: ${DUPLICATE}`);
+    const kind = found.located.members?.get('kind');
+    if (kind?.flaw === DUPLICATE) errors.push(`${found.placeOf(kind.offset)}: kind: ${DUPLICATE}`);
   };
 
-  const take = (found: Found, content: Located, placeOf: (offset: number) => string): void => {
-    const located = locate(content, found.path);
+  const take = (found: Found): void => {
     const definition = definitionFor(definitions, found.object);
-    if (!definition) return skip(found, located, placeOf);
-    const checked = examine(definition, found, located, options, inputs);
+    if (!definition) return skip(found);
+    const checked = examine(definition, found, options, inputs);
     if (Array.isArray(checked)) {
-      for (const { offset, message } of checked) errors.push(`${placeOf(offset)}: ${message}`);
+      for (const line of checked) errors.push(line);
       return;
     }
     const loaded = {
@@ -85,7 +85,7 @@ export async function load<T>(
       ...checked,
       written: found.object,
       inputs,
-      place: placeOf(located.offset),
+      place: found.placeOf(found.located.offset),
     };
     const repeat = repeats.note(loaded);
     if (repeat?.identical) return;
@@ -95,37 +95,31 @@ export async function load<T>(
       try {
         results.push(use(loaded));
       } catch (error) {
-        // Its cause may be a mistake that is yet to be found, as in the class.
+        // Reading goes on, because the cause may be a mistake further on, such as in the instance's class.
         if (!(error instanceof UserError)) throw error;
         errors.push(error.message);
       }
     }
   };
 
-  for await (const read of documentsIn(all)) {
-    if ('error' in read) errors.push(read.error);
-    else for (const found of objectsIn(read.content.value)) take(found, read.content, read.place);
-  }
+  for await (const found of findObjects(all, (line) => errors.push(line))) take(found);
   errors.throwIfAny();
   if (results.length === 0 && !options.allowNone)
     throw new UserError(nothingFound(options.resources, skipped));
   return results;
 }
 
+/** What a valid object comes to, or else a line for each of its problems. */
 function examine(
   definition: ResourceDefinition,
   found: Found,
-  located: Located,
   options: LoadOptions,
   inputs: readonly KubeObject[],
-): Pick<Loaded, 'object' | 'children' | 'stalled' | 'warnings'> | Problem[] {
-  const { placed, issues, tooLarge } = inspect(found, located, definition.clusterScoped ? {} : options);
+): Pick<Loaded, 'object' | 'children' | 'stalled' | 'warnings'> | string[] {
+  const { placed, issues, tooLarge } = inspect(found, definition.clusterScoped ? {} : options);
   const result = tooLarge ? undefined : validate(definition, placed, { inputs });
   if (result?.valid && issues.length === 0) return result;
-  return problemsOf(definition.kind, found, located, [
-    ...(result?.valid === false ? result.issues : []),
-    ...issues,
-  ]);
+  return problemsOf(definition.kind, found, [...(result?.valid === false ? result.issues : []), ...issues]);
 }
 
 function typeOf({ object: { apiVersion, kind } }: Found): string {

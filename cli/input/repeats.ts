@@ -2,7 +2,7 @@ import { digest } from '../../lib/core/json.js';
 import { childId, type KubeObject } from '../../lib/core/objects.js';
 import { quote } from '../../lib/schema/issue.js';
 
-export interface Repeat {
+interface Repeat {
   readonly identical: boolean;
   readonly message: string;
 }

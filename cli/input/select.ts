@@ -1,33 +1,14 @@
-import type { ResourceDefinition } from '../../lib/resource/define.js';
-import { isRecord, valueAt } from '../../lib/core/json.js';
+import { valueAt } from '../../lib/core/json.js';
 import { groupOf } from '../../lib/core/objects.js';
-import type { Path } from '../../lib/schema/issue.js';
+import type { ResourceDefinition } from '../../lib/resource/define.js';
 import { closest } from '../../lib/schema/suggest.js';
+import type { Found } from './objects.js';
 
 /** The kinds that really have `apiVersion: v1`. A custom resource may share a name with one. */
 const CORE_KINDS = new Set(
   `Binding ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume PersistentVolumeClaim Pod
    PodTemplate ReplicationController ResourceQuota Secret Service ServiceAccount`.split(/\s+/),
 );
-
-export interface Found {
-  readonly object: Readonly<Record<string, unknown>>;
-  /** From the top of its document. */
-  readonly path: Path;
-}
-
-/** The objects of a document: itself, or the items of a list. */
-export function objectsIn(value: unknown, path: Path = [], implied = {}): Found[] {
-  if (Array.isArray(value)) return value.flatMap((item, i) => objectsIn(item, [...path, i], implied));
-  if (!isRecord(value)) return [];
-  // A long List is read in parts, and kubectl writes its kind after its items.
-  const { apiVersion, kind = 'List', items } = value;
-  if (typeof kind !== 'string' || !kind.endsWith('List') || !Array.isArray(items)) {
-    return [{ object: { ...implied, ...value }, path }];
-  }
-  // The items of a typed list, such as a PodList, need not repeat their type.
-  return objectsIn(items, [...path, 'items'], kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -4) });
-}
 
 /**
  * The definition that an object is meant for. A near miss counts, so that validation reports it:
