@@ -32,6 +32,7 @@ const LAYERS = [
   'operator/runtime',
 
   'cli/connection',
+  'cli/cluster',
   'cli/input',
   'cli/diff',
   'cli/status',

@@ -3,11 +3,11 @@ import type { KubeObject } from '../../lib/core/objects.js';
 import { escapeInvisible } from '../../lib/schema/issue.js';
 import { readFiles } from '../input/files.js';
 import { inputCommand, type InputOptions } from '../input/options.js';
-import { FORMATS, outputOption, type OutputOptions } from './output.js';
+import { asLines, FORMATS, outputOption, type OutputOptions } from './output.js';
 
-const EXIT = { whole: 0, lost: 1, error: 2 };
+const EXIT = { nothingLost: 0, lost: 1, error: 2 };
 
-export interface Converter {
+interface Converter {
   readonly convert: (
     objects: readonly KubeObject[],
     options: { readonly adopt?: boolean },
@@ -43,8 +43,8 @@ export function convertCommand(loadConverter: () => Promise<Converter>): Command
         const lines = [...report, ...leftOut];
         const { head, between, tail, item } = FORMATS[output];
         process.stdout.write(head + objects.map(item).join(between) + tail);
-        process.stderr.write(lines.map((line) => `${line}\n`).join(''));
-        process.exitCode = lines.some((line) => line.startsWith('lost:')) ? EXIT.lost : EXIT.whole;
+        process.stderr.write(asLines(lines));
+        process.exitCode = lines.some((line) => line.startsWith('lost:')) ? EXIT.lost : EXIT.nothingLost;
       },
     );
 }

@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
 import type { DiffOptions } from '../diff/report.js';
 import { inputCommand } from '../input/options.js';
+import { contextOption, kubeconfigOption } from './cluster-options.js';
+import { asLines } from './output.js';
 
 const EXIT = { same: 0, different: 1, error: 2 };
 
@@ -13,16 +15,16 @@ export function diffCommand(resources: readonly ResourceDefinition[]): Command {
         'Exits 0 for no difference, 1 for a difference, and 2 for an error or an object that would stall.',
     )
     .option('--prune', "also show the deletion of the objects in the files' namespaces that the files lack")
-    .option('--kubeconfig <file>', "default: KUBECONFIG, else ~/.kube/config, else the pod's ServiceAccount")
-    .option('--context <name>', "default: the kubeconfig's current context")
+    .addOption(kubeconfigOption())
+    .addOption(contextOption())
     .action(async (options: DiffOptions) => {
       // Set first, so that no failure can pass for a difference.
       process.exitCode = EXIT.error;
       const { report } = await import('../diff/report.js');
       const colour = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
       const { diff, remarks, failing } = await report(resources, options, colour);
-      process.stdout.write(diff.map((line) => `${line}\n`).join(''));
-      process.stderr.write([...remarks, ...failing].map((line) => `${line}\n`).join(''));
+      process.stdout.write(asLines(diff));
+      process.stderr.write(asLines([...remarks, ...failing]));
       if (failing.length === 0) process.exitCode = diff.length > 0 ? EXIT.different : EXIT.same;
     });
 }

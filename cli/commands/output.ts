@@ -19,3 +19,7 @@ export interface OutputOptions {
 export function outputOption(): Option {
   return new Option('-o, --output <format>', 'the format').choices(Object.keys(FORMATS)).default('yaml');
 }
+
+export function asLines(lines: readonly string[]): string {
+  return lines.map((line) => `${line}\n`).join('');
+}

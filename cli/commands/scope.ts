@@ -1,22 +1,16 @@
 import { createHash } from 'node:crypto';
 import { UserError } from '../../lib/core/errors.js';
+import { NAMESPACE_NAME } from '../../lib/install/flags.js';
 import { parseShardSelector, sortedSet } from '../../lib/resource/shard.js';
+import type { Scope } from '../status/served.js';
 
-const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
-
-/** The share of the cluster that one operator serves, spelt the same however it was given. */
-export interface Scope {
-  /** Empty for all of them. */
-  readonly namespaces: readonly string[];
-  readonly labelSelector?: string;
-}
-
+/** The scope that the flags ask for, spelt the same however it was given. */
 export function parseScope(
   namespaces: readonly string[],
   selector: string,
   shardLabels: readonly string[],
 ): Scope {
-  const illegal = namespaces.find((name) => !NAMESPACE.test(name));
+  const illegal = namespaces.find((name) => !NAMESPACE_NAME.test(name));
   if (illegal !== undefined) {
     throw new UserError(
       `--namespace "${illegal}" is not a namespace's name. Repeat the flag to name several.`,

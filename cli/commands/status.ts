@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
 import { parseNamespace } from '../input/options.js';
 import type { StatusOptions } from '../status/show.js';
+import { contextOption, kubeconfigOption } from './cluster-options.js';
 
 const EXIT = { fine: 0, stalled: 1, unwatched: 1, other: 2 };
 const UNIT_MS = { h: 3_600_000, m: 60_000, s: 1000 };
@@ -33,8 +34,8 @@ export function statusCommand(resources: readonly ResourceDefinition[]): Command
         'instead of one name, list all that no operator serves (default: of all namespaces); exits 1 if there are any',
       ).conflicts(['wait', 'timeout']),
     )
-    .option('--kubeconfig <file>', "default: KUBECONFIG, else ~/.kube/config, else the pod's ServiceAccount")
-    .option('--context <name>', "default: the kubeconfig's current context")
+    .addOption(kubeconfigOption())
+    .addOption(contextOption())
     .action(async (name: string | undefined, options: StatusOptions, command: Command) => {
       if (name === undefined && !options.unwatched) command.error("error: missing required argument 'name'");
       if (name !== undefined && options.unwatched) command.error('error: --unwatched takes no name');

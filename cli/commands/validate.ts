@@ -3,6 +3,7 @@ import type { ResourceDefinition } from '../../lib/resource/define.js';
 import { escapeInvisible } from '../../lib/schema/issue.js';
 import { Rivalries } from '../input/claims.js';
 import { inputCommand, type InputOptions, readInput } from '../input/options.js';
+import { asLines } from './output.js';
 
 export function validateCommand(resources: readonly ResourceDefinition[]): Command {
   return inputCommand('validate')
@@ -26,11 +27,7 @@ export function validateCommand(resources: readonly ResourceDefinition[]): Comma
           };
         },
       );
-      process.stderr.write(asLines(reports.flatMap(({ warnings }) => warnings)));
-      process.stdout.write(asLines(reports.map(({ verdict }) => verdict)));
+      process.stderr.write(asLines(reports.flatMap(({ warnings }) => warnings).map(escapeInvisible)));
+      process.stdout.write(asLines(reports.map(({ verdict }) => escapeInvisible(verdict))));
     });
-}
-
-function asLines(lines: readonly string[]): string {
-  return lines.map((line) => `${escapeInvisible(line)}\n`).join('');
 }

@@ -2,12 +2,13 @@ import { valueAt, withValueAt } from '../../lib/core/json.js';
 import type { Kind, KubeObject } from '../../lib/core/objects.js';
 import type { Problem } from '../../lib/resource/health.js';
 import { kinds } from '../../lib/resource/kinds.js';
-import { podRefusal, withoutPod } from '../../lib/resource/pod-refusal.js';
-import { ApiError } from '../../operator/kube/errors.js';
+import { withoutPod } from '../../lib/resource/pod-refusal.js';
+import { ApiError, tolerate } from '../../operator/kube/errors.js';
 import { trialCreateRequest } from '../../operator/kube/requests.js';
+import { templateOf } from '../cluster/pod-template.js';
 import type { Difference } from './dry-run-cluster.js';
-import type { Demand } from './quota.js';
-import { isRefusal, lacksPermission, type ReadOnlyApi, unlessForbidden } from './read-only.js';
+import { type Demand, podsRefused, titleOf } from './quota.js';
+import { isRefusal, lacksPermission, type ReadOnlyApi } from './read-only.js';
 import { withDefaultResources } from './usage.js';
 import {
   changesTemplate,
@@ -17,11 +18,9 @@ import {
   selectorOf,
   stagesOf,
   surgesFirst,
-  templateOf,
   wantedPods,
 } from './workload.js';
 
-const QUOTA: Kind = { apiVersion: 'v1', kind: 'ResourceQuota', plural: 'resourcequotas' };
 const LIMIT_RANGE: Kind = { apiVersion: 'v1', kind: 'LimitRange', plural: 'limitranges' };
 
 /** The objects that must exist before a pod that names them is admitted, and the pod's fields that name them. */
@@ -34,8 +33,9 @@ const REFERENCES = {
 /** Whether an object would be applied along with the instance. */
 export type IsComing = (kind: string, name: string) => boolean;
 
+/** What the dry run of one pod came to. */
 interface Trial {
-  /** As it is admitted. */
+  /** The pod as it is admitted. */
   readonly pod?: KubeObject;
   /** The server's words, if only a quota is in the way. It checks quotas last. */
   readonly refusal?: string;
@@ -53,7 +53,7 @@ export class AdmissionCheck {
     private readonly isComing: IsComing,
   ) {}
 
-  /** A child that is settled, and stays so, costs no request. Its pods run, whatever would be said of another. */
+  /** A child that is settled and stays so costs no request: its pods keep running even if a new one would be refused. */
   async add(kind: Kind, difference: Difference): Promise<void> {
     const { before, after } = difference;
     const child = after ?? before;
@@ -61,12 +61,12 @@ export class AdmissionCheck {
     const movesPods =
       templateOf(child) && (isUnderWay(difference) || wantedPods(before) !== wantedPods(after));
     if (before && !movesPods) return;
-    const quotas = await this.#list(QUOTA, child);
+    const quotas = await this.#list(kinds.ResourceQuota, child);
     const pods = movesPods ? await this.#checkPods(child, difference, quotas) : undefined;
     this.demands.push({ child, quotas: quotas ?? [], creates: before ? undefined : kind, pods });
   }
 
-  /** Gives nothing if there is no quota to count the pods for, or if the pods of now cannot be listed. */
+  /** Gives nothing if there is no quota to count the pods for, or if the current pods cannot be listed. */
   async #checkPods(
     child: KubeObject,
     difference: Difference,
@@ -78,14 +78,14 @@ export class AdmissionCheck {
     const stages = stagesOf(before, after, now ?? []);
     const addsPods = mayAddPods(difference) && stages.some(({ added }) => added > 0);
     const { pod, refusal } = addsPods ? await this.#tryPod(child) : ({} as Trial);
-    const unread = quotas ? !now && kinds.Pod : QUOTA;
-    if (addsPods && unread) {
+    const unlisted = quotas ? !now && kinds.Pod : kinds.ResourceQuota;
+    if (addsPods && unlisted) {
       this.unchecked.push(
-        `whether all the pods of ${titleOf(child)} fit a quota: you may not list ${unread.plural}`,
+        `whether all the pods of ${titleOf(child)} fit a quota: you may not list ${unlisted.plural}`,
       );
     }
     if (now && !hasNoQuota) return { now, stages, refusal, pod: pod ?? (await this.#estimatePod(child)) };
-    if (refusal && !stopsPodsFirst(difference)) this.#refuse(child, refusal);
+    if (refusal && !stopsPodsFirst(difference)) this.problems.push(podsRefused(child, refusal));
     return undefined;
   }
 
@@ -97,20 +97,16 @@ export class AdmissionCheck {
       const words = withoutPod(error.message);
       if (words.startsWith('exceeded quota')) return { refusal: words };
       // Controllers put both of these right within moments of a namespace's or a quota's creation.
-      const isPassing = /^status unknown for quota|serviceaccount "default" not found/.test(words);
+      const isTransient = /^status unknown for quota|serviceaccount "default" not found/.test(words);
       const why = lacksPermission(error) ? 'you may not create pods, even as a dry run' : words;
       const what = `whether Pod Security, a LimitRange or a policy refuses the pods of ${titleOf(child)}`;
-      if (isRefusal(error) && !isPassing) this.#refuse(child, words);
+      if (isRefusal(error) && !isTransient) this.problems.push(podsRefused(child, words));
       else this.unchecked.push(`${what}: ${why}`);
       return {};
     }
   }
 
-  #refuse(child: KubeObject, words: string): void {
-    const { reason, message } = podRefusal(words);
-    this.problems.push({ reason, message: `${titleOf(child)}: ${message}` });
-  }
-
+  /** The pod without its references to objects that would be applied along with it, and that a dry run would miss. */
   #withoutComing(pod: KubeObject): KubeObject {
     return Object.entries(REFERENCES)
       .flatMap(([kind, fields]) =>
@@ -119,11 +115,12 @@ export class AdmissionCheck {
       .reduce((rest, field) => withValueAt(rest, ['spec', field], undefined), pod);
   }
 
+  /** Stands in for the admitted pod, where no dry run has given one. */
   async #estimatePod(child: KubeObject): Promise<KubeObject> {
     return withDefaultResources(podOf(child), (await this.#list(LIMIT_RANGE, child)) ?? []);
   }
 
-  /** Those that count for a quota. */
+  /** The pods of a workload that count for a quota, or undefined if they may not be listed. */
   async #podsOf(live: KubeObject | undefined): Promise<KubeObject[] | undefined> {
     const selector = live && !isBatch(live) && selectorOf(live);
     const pods = selector ? await this.#list(kinds.Pod, live, selector) : [];
@@ -131,19 +128,16 @@ export class AdmissionCheck {
   }
 
   #list(kind: Kind, beside: KubeObject, selector?: string): Promise<KubeObject[] | undefined> {
-    return this.api.list(kind, beside.metadata.namespace, selector).catch(unlessForbidden);
+    return this.api.list(kind, beside.metadata.namespace, selector).catch(tolerate(403));
   }
 }
 
-function titleOf({ kind, metadata }: KubeObject): string {
-  return `${kind} ${metadata.name}`;
-}
-
+/** Whether a rollout would start, or has not ended yet. */
 function isUnderWay({ before, after }: Difference): boolean {
   return changesTemplate(before, after) || (before !== undefined && lacksPods(before));
 }
 
-/** If so, a quota that is full now may have room by then. */
+/** Whether old pods stop before new ones start, so that a quota that is full now may have room by then. */
 function stopsPodsFirst({ before, after }: Difference): boolean {
   return before !== undefined && after !== undefined && changesTemplate(before, after) && !surgesFirst(after);
 }

@@ -12,13 +12,14 @@ import { kinds } from '../../lib/resource/kinds.js';
 import { inputsOf } from '../../lib/resource/released.js';
 import { selectInput } from '../../lib/resource/select.js';
 import { readerTerms, termsOrNone } from '../../lib/resource/terms.js';
+import { tolerate } from '../../operator/kube/errors.js';
 import { applyRequest, patchRequest, trialCreateRequest } from '../../operator/kube/requests.js';
 import type { Cluster, Parent, ParentFields } from '../../operator/reconcile/cluster.js';
 import { isStale } from '../../operator/reconcile/failures.js';
 import { type LiveChild, toLiveChild } from '../../operator/reconcile/live-child.js';
 import { hasLabel } from '../../operator/reconcile/ownership.js';
 import { afterApply } from './merge.js';
-import { type ReadOnlyApi, unlessForbidden } from './read-only.js';
+import type { ReadOnlyApi } from './read-only.js';
 
 /** One child, now and afterwards. A creation has no `before`, and a prune no `after`. */
 export interface Difference {
@@ -50,7 +51,7 @@ export class DryRunCluster implements Cluster {
     private readonly api: ReadOnlyApi,
     private readonly definition: ResourceDefinition,
     private readonly namespace: string | undefined,
-    /** If it does not, the server refuses every dry run, so children are shown as they are rendered. */
+    /** Without the namespace, the server refuses every dry run, so children are shown as they are rendered. */
     private readonly namespaceExists: boolean,
     /** Objects of input kinds that would be applied along with the instance. */
     private readonly given: readonly KubeObject[] = [],
@@ -60,7 +61,7 @@ export class DryRunCluster implements Cluster {
     const found: LiveChild[] = [];
     for (const kind of this.definition.owns) {
       // A kind that is forbidden troubles only the instances that render it.
-      const listed = await this.#listChildren(kind).catch(unlessForbidden);
+      const listed = await this.#listChildren(kind).catch(tolerate(403));
       for (const whole of listed?.filter((each) => hasLabel(this.definition, parent, each)) ?? []) {
         this.stored.set(idOf(whole), whole);
         found.push(toLiveChild(whole, kind, this.definition.manager));
@@ -81,14 +82,9 @@ export class DryRunCluster implements Cluster {
         namespaceRead(input, parent),
         selector,
       );
-      const listed = await list.then((objects) => objects ?? NOT_INSTALLED, unlessForbidden);
-      known.set(
-        input,
-        withGiven(
-          listed,
-          this.given.filter((each) => sameKind(each, input)),
-        ),
-      );
+      const listed = await list.then((objects) => objects ?? NOT_INSTALLED, tolerate(403));
+      const given = this.given.filter((each) => sameKind(each, input));
+      known.set(input, withGiven(listed, given));
     }
     return (input) => {
       if (readerTerms(input, parent).length === 0) return [];
@@ -133,8 +129,8 @@ export class DryRunCluster implements Cluster {
 
   /** False also for a namespace that is itself a new child, since a dry run has not really made it. */
   hasNamespaceFor({ metadata: { namespace: name = '' } }: KubeObject): boolean {
-    const home = this.drafts.get(childId(kinds.Namespace, { name }));
-    return this.namespaceExists && (!home || home.before !== undefined);
+    const draft = this.drafts.get(childId(kinds.Namespace, { name }));
+    return this.namespaceExists && (!draft || draft.before !== undefined);
   }
 
   async tryCreate(kind: OwnedKind, manifest: KubeObject): Promise<KubeObject> {
@@ -177,7 +173,7 @@ export class DryRunCluster implements Cluster {
     this.drafts.set(id, { ...this.drafts.get(id), before: this.stored.get(id), ...change });
   }
 
-  /** Has the server check, default and admit an object that was worked out here. Its owners stay as we worked them out. */
+  /** Has the server check, default and admit an object that was worked out here. Its managedFields stay as they were. */
   async #admit(kind: OwnedKind, object: KubeObject): Promise<KubeObject> {
     const stored = this.stored.get(idOf(object)) ?? object;
     const { metadata, status, ...fields } = object;

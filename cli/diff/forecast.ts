@@ -15,6 +15,13 @@ import type { Demand } from './quota.js';
 import { isRefusal, lacksPermission, type ReadOnlyApi } from './read-only.js';
 import { type Prospect, stallOf, staysStalled } from './stalled.js';
 
+/** By what the cluster lacks. */
+const MISSING_REMARKS = {
+  namespace:
+    'is in a namespace that does not exist yet, so its children are shown as rendered, and their pods are not checked',
+  definition: 'has no CRD in this cluster yet, so nothing happens until the operator is installed',
+};
+
 /** What the operator's next pass over one instance would come to. */
 export interface Forecast {
   readonly differences?: readonly Difference[];
@@ -22,7 +29,7 @@ export interface Forecast {
   readonly problems?: readonly Problem[];
   /** Quotas are shared, so these are judged once every instance has its forecast. */
   readonly demands?: readonly Demand[];
-  /** Why the forecast is empty, or is less sure than usual. Each goes on from the instance's name. */
+  /** Why the forecast is empty, or is less sure than usual. Each is printed after the instance's name. */
   readonly remarks?: readonly string[];
 }
 
@@ -66,8 +73,8 @@ async function judge(
 ): Promise<Forecast> {
   const rendered = outcome.render?.children ?? [];
   const { denied, failures } = apartFromDenials(rendered, outcome);
-  const open = rendered.filter((child) => !denied.includes(child));
-  const children = open.map(({ id, kind }): Prospect => {
+  const permitted = rendered.filter((child) => !denied.includes(child));
+  const children = permitted.map(({ id, kind }): Prospect => {
     const live = cluster.stored.get(id);
     return { kind, before: live, after: live, ...cluster.drafts.get(id) };
   });
@@ -86,12 +93,12 @@ async function judge(
     differences: [
       ...[...cluster.drafts.values()].map((draft) => ({ ...draft, note: noteOn(parent, draft) })),
       ...unseen,
-      ...(await putOff(cluster, open, outcome)),
+      ...(await putOff(cluster, permitted, outcome)),
     ],
     problems: stays ? [unexplained] : problems,
     demands: admission.demands,
     remarks: [
-      ...(missing ? [REMARKS[missing]] : []),
+      ...(missing ? [MISSING_REMARKS[missing]] : []),
       ...(unexplained && !stays ? [`is Stalled now, which this change may mend: ${unexplained.reason}`] : []),
       ...denied.map(({ kind }) => notChecked(`its ${kind.kind}: you may not read or write ${kind.plural}`)),
       ...admission.unchecked.map(notChecked),
@@ -150,16 +157,10 @@ async function putOff(
       differences.push({ after: manifest, note: 'would be created once its kind is installed' });
     }
   }
-  // What a settled instance keeps, it may keep for good.
+  // A settled instance may keep its leftovers for good, so they show only beside a change.
   const pruned = (cluster.drafts.size > 0 ? kept : []).map((live) => cluster.stored.get(idOf(live)));
   return [
     ...differences,
     ...pruned.map((before) => ({ before, note: 'would be pruned once nothing uses it' })),
   ];
 }
-
-const REMARKS = {
-  namespace:
-    'is in a namespace that does not exist yet, so its children are shown as rendered, and their pods are not checked',
-  definition: 'has no CRD in this cluster yet, so nothing happens until the operator is installed',
-};

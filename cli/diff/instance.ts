@@ -1,13 +1,13 @@
 import { canonicalJson } from '../../lib/core/json.js';
 import type { KubeObject } from '../../lib/core/objects.js';
-import type { Parent } from '../../operator/reconcile/cluster.js';
-import type { Loaded } from '../input/load.js';
 import type { ApiRequest } from '../../operator/kube/api.js';
 import { hasCode } from '../../operator/kube/errors.js';
 import { patchRequest } from '../../operator/kube/requests.js';
-import { type ReadOnlyApi, untilFresh } from './read-only.js';
+import type { Parent } from '../../operator/reconcile/cluster.js';
+import type { Loaded } from '../input/load.js';
 import { withSideEdits } from './merge.js';
 import { withoutNoise } from './noise.js';
+import { type ReadOnlyApi, untilFresh } from './read-only.js';
 
 export type Proposed = Pick<Loaded, 'definition' | 'written' | 'object' | 'inputs'>;
 
@@ -47,7 +47,7 @@ export function storedInstance(api: ReadOnlyApi, { definition, written, object }
     try {
       const query = { ...request.query, fieldValidation: 'Strict' };
       const parent = (await api.dryRun({ ...request, query })) as Parent;
-      return { parent, isEdited: !live || essence(live) !== essence(parent) };
+      return { parent, isEdited: !live || comparable(live) !== comparable(parent) };
     } catch (error) {
       if (!hasCode(error, 404) || live) throw error;
       return {
@@ -59,7 +59,7 @@ export function storedInstance(api: ReadOnlyApi, { definition, written, object }
   });
 }
 
-function essence(instance: KubeObject): string {
+function comparable(instance: KubeObject): string {
   const { labels = {} } = instance.metadata;
   return canonicalJson(withoutNoise({ ...instance, metadata: { ...instance.metadata, labels } }, false));
 }

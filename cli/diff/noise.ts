@@ -1,6 +1,6 @@
 import { canonicalJson, isRecord, valueAt } from '../../lib/core/json.js';
-import { kinds } from '../../lib/resource/kinds.js';
 import { type KubeObject, sameKind } from '../../lib/core/objects.js';
+import { kinds } from '../../lib/resource/kinds.js';
 
 const BOOKKEEPING = ['deployment.kubernetes.io/revision', 'kubectl.kubernetes.io/last-applied-configuration'];
 
@@ -33,7 +33,7 @@ export function withoutNoise({ metadata, status, ...fields }: KubeObject, isNew:
 
 /** A diff ends up in pull requests, so it tells only which of a Secret's values differ from `other`'s. */
 export function withoutSecrets(object: KubeObject, other: KubeObject | undefined, side: string): KubeObject {
-  if (!sameKind(object, { apiVersion: 'v1', kind: 'Secret' })) return object;
+  if (!sameKind(object, kinds.Secret)) return object;
   const masked = (field: string): unknown => {
     const values = object[field];
     if (!isRecord(values)) return undefined;

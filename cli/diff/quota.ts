@@ -21,6 +21,17 @@ export interface Demand {
   };
 }
 
+export function titleOf({ kind, metadata }: KubeObject): string {
+  return `${kind} ${metadata.name}`;
+}
+
+/** The server's refusal of a child's pods, as the reason why the instance would stall. */
+export function podsRefused(child: KubeObject, words: string): Problem {
+  const { reason, message } = podRefusal(words);
+  return { reason, message: `${titleOf(child)}: ${message}` };
+}
+
+/** How much more of one resource a change uses: at most while it rolls out, and once it is done. */
 interface Growth {
   readonly peak: bigint;
   readonly lasting: bigint;
@@ -59,26 +70,25 @@ export class QuotaLedger {
     }
   }
 
-  /** Takes the demands of one instance. */
+  /** Which of one instance's demands would exceed a quota, given those of all the others. */
   problemsOf(demands: readonly Demand[]): Problem[] {
     return demands.flatMap((demand): Problem[] => {
-      const { kind, metadata } = demand.child;
+      const { child } = demand;
       const [excess] = demand.quotas.flatMap((quota) => this.#excesses(demand, demands, quota));
-      if (excess) return [{ reason: 'QuotaExceeded', message: `${kind} ${metadata.name}: ${excess}` }];
+      if (excess) return [{ reason: 'QuotaExceeded', message: `${titleOf(child)}: ${excess}` }];
       // The server knows more, such as what a webhook adds to a pod.
       const refusal = demand.pods?.refusal;
-      if (!refusal || this.#byNamespace.get(metadata.namespace)?.some(makesRoom)) return [];
-      const { reason, message } = podRefusal(refusal);
-      return [{ reason, message: `${kind} ${metadata.name}: ${message}` }];
+      if (!refusal || this.#byNamespace.get(child.metadata.namespace)?.some(makesRoom)) return [];
+      return [podsRefused(child, refusal)];
     });
   }
 
   #excesses(demand: Demand, siblings: readonly Demand[], quota: KubeObject): string[] {
     return Object.entries(valueAt(quota, ['spec', 'hard']) ?? {}).flatMap(([resource, hard]) => {
       const { peak, lasting } = growthOf(demand, quota, resource);
-      // A Job ends, and may well be what its siblings wait for.
-      const apart = lasting === 0n ? siblings : [demand];
-      const ours = apart.filter(({ child }) => child.metadata.namespace === quota.metadata.namespace);
+      // A Job ends, and its siblings may well wait for that, so their growth is not counted against it.
+      const leftOut = lasting === 0n ? siblings : [demand];
+      const ours = leftOut.filter(({ child }) => child.metadata.namespace === quota.metadata.namespace);
       const others = this.#total(quota, resource) - lastingOf(ours, quota, resource);
       const used = amountOf(valueAt(quota, ['status', 'used', resource]));
       if (peak <= 0n || used + others + peak <= amountOf(hard)) return [];

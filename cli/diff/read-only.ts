@@ -1,8 +1,9 @@
 import type { Kind, KubeObject } from '../../lib/core/objects.js';
-import type { Api, ApiRequest, KubeList } from '../../operator/kube/api.js';
+import type { Api, ApiRequest } from '../../operator/kube/api.js';
 import { type ApiError, hasCode } from '../../operator/kube/errors.js';
-import { isStale } from '../../operator/reconcile/failures.js';
 import { getOrUndefined } from '../../operator/kube/requests.js';
+import { isStale } from '../../operator/reconcile/failures.js';
+import { listObjects } from '../cluster/api.js';
 
 /** Controllers write status all through a rollout, and each write makes what we read stale. */
 const MAX_ATTEMPTS = 8;
@@ -42,20 +43,10 @@ export class ReadOnlyApi {
   /** Gives undefined if the kind is not installed. Each list is fetched once, however many instances need it. */
   list(kind: Kind, namespace: string | undefined, labelSelector?: string): Promise<KubeObject[] | undefined> {
     const key = [kind.apiVersion, kind.kind, namespace, labelSelector].join();
-    const list = this.#lists.get(key) ?? this.#list(kind, namespace, labelSelector);
+    const list =
+      this.#lists.get(key) ?? listObjects(this.#api, { kind, namespace, query: { labelSelector } });
     this.#lists.set(key, list);
     return list;
-  }
-
-  async #list(kind: Kind, namespace?: string, labelSelector?: string): Promise<KubeObject[] | undefined> {
-    try {
-      const query = { labelSelector };
-      const { items } = await this.#api.request<KubeList>({ method: 'GET', kind, namespace, query });
-      return items.map((item) => ({ ...item, apiVersion: kind.apiVersion, kind: kind.kind }));
-    } catch (error) {
-      if (hasCode(error, 404)) return undefined;
-      throw error;
-    }
   }
 }
 
@@ -77,8 +68,4 @@ export function isRefusal(error: unknown): error is ApiError {
 
 export function lacksPermission({ code, message }: ApiError): boolean {
   return code === 403 && / cannot (\w+ resource|set an ownerRef) /.test(message);
-}
-
-export function unlessForbidden(error: unknown): undefined {
-  if (!hasCode(error, 403)) throw error;
 }

@@ -1,11 +1,9 @@
-import { UserError } from '../../lib/core/errors.js';
 import { fullName, type KubeObject } from '../../lib/core/objects.js';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
 import { escapeInvisible } from '../../lib/schema/issue.js';
-import { KubeClient } from '../../operator/kube/client.js';
-import { type ConnectionOptions, loadConnection } from '../connection/config.js';
 import { ApiError } from '../../operator/kube/errors.js';
-import { NoAnswerError } from '../../operator/kube/exchange.js';
+import { withApi } from '../cluster/api.js';
+import { type ConnectionOptions, loadConnection } from '../connection/config.js';
 import { type InputOptions, readInput } from '../input/options.js';
 import type { IsComing } from './admission.js';
 import { type Forecast, forecast } from './forecast.js';
@@ -24,7 +22,7 @@ export interface DiffOptions extends InputOptions, ConnectionOptions {
   readonly prune?: boolean;
 }
 
-export interface Report {
+interface Report {
   /** For standard output. Empty when nothing would change. */
   readonly diff: readonly string[];
   readonly remarks: readonly string[];
@@ -60,9 +58,8 @@ export async function report(
     ({ definition, object, written, inputs }): Proposed => ({ definition, object, written, inputs }),
   );
   const inFiles: IsComing = (kind, name) => others.has(`${kind}/${name}`);
-  const client = new KubeClient(connection);
-  const api = new ReadOnlyApi(client);
-  try {
+  return withApi(connection, async (client) => {
+    const api = new ReadOnlyApi(client);
     const tasks = [
       ...instances.map((each): Task => [titleOf(each.object), (own) => forecast(own, each, inFiles)]),
       ...(options.prune ? await removals(api, resources, instances, options.namespace) : []),
@@ -73,24 +70,21 @@ export async function report(
       previews.push(...(await Promise.all(batch.map((task) => preview(api, task, colour)))));
     }
     return summary(previews, colour);
-  } catch (error) {
-    throw explained(error, connection.server.host);
-  } finally {
-    client.close();
-  }
+  });
 }
 
+/** A task for each live instance that `--prune` finds missing from the files. */
 async function removals(
   api: ReadOnlyApi,
   resources: readonly ResourceDefinition[],
   instances: readonly Proposed[],
-  flag: string | undefined,
+  givenNamespace: string | undefined,
 ): Promise<Task[]> {
   const namespaces = new Set(
-    [flag, ...instances.map(({ object }) => object.metadata.namespace)].filter(Boolean),
+    [givenNamespace, ...instances.map(({ object }) => object.metadata.namespace)].filter(Boolean),
   );
   const tasks: Task[] = [];
-  for (const definition of resources.filter(({ clusterScoped }) => !(clusterScoped && flag))) {
+  for (const definition of resources.filter(({ clusterScoped }) => !(clusterScoped && givenNamespace))) {
     for (const namespace of definition.clusterScoped ? [undefined] : namespaces) {
       try {
         for (const parent of await removedFrom(api, definition, namespace, instances)) {
@@ -124,7 +118,7 @@ async function preview(api: ReadOnlyApi, [subject, run]: Task, colour: boolean):
   }
 }
 
-/** Whether the other instances may fare better, as they do beside a namespace that is closed or has a broken webhook. */
+/** Whether the error may concern only some instances, as with a namespace that is closed or has a broken webhook. */
 function isLocal(error: unknown): error is ApiError {
   return error instanceof ApiError && error.code !== 401;
 }
@@ -167,10 +161,4 @@ function summary(previews: readonly Preview[], colour: boolean): Report {
 
 function titleOf({ kind, metadata }: KubeObject): string {
   return `${kind} ${fullName(metadata)}`;
-}
-
-function explained(error: unknown, host: string): unknown {
-  if (error instanceof NoAnswerError) return new UserError(`${host}: ${error.message}`);
-  if (!(error instanceof ApiError)) return error;
-  return new UserError(`The API server at ${host} answered ${error.code}: ${error.message}`);
 }

@@ -2,11 +2,12 @@ import { canonicalJson, withValueAt } from '../../lib/core/json.js';
 import type { KubeObject } from '../../lib/core/objects.js';
 import type { OwnedKind } from '../../lib/resource/define.js';
 import { conditionOf, type Problem } from '../../lib/resource/health.js';
+import { templateOf } from '../cluster/pod-template.js';
 import type { Difference } from './dry-run-cluster.js';
 import { withoutNoise } from './noise.js';
-import { templateOf, wantedPods } from './workload.js';
+import { wantedPods } from './workload.js';
 
-/** The operator's own writes were refused. That ours are not shows only that we are someone else. */
+/** The operator's own writes were refused. A dry run that passes proves nothing then, since it runs as another user. */
 const REFUSED_WRITES = ['Forbidden', 'ApplyRejected'];
 
 /** A rendered child. If nothing would be written to it, `before` and `after` are the same. */
@@ -21,7 +22,7 @@ export function stallOf(instance: KubeObject): Problem | undefined {
 
 /**
  * Whether an instance that is Stalled now would stay so, though the pass finds no fault. No dry run tells whether an
- * image can be pulled, so it does unless the change reaches the children that are in trouble.
+ * image can be pulled, so the stall is taken to last unless the change reaches the children that are in trouble.
  */
 export function staysStalled({ reason }: Problem, children: readonly Prospect[], isEdited: boolean): boolean {
   const having = (state: string): Prospect[] =>
@@ -35,9 +36,9 @@ export function staysStalled({ reason }: Problem, children: readonly Prospect[],
 function mayMend({ before, after }: Difference): boolean {
   if (!before || !after) return true;
   const grows = wantedPods(after) > wantedPods(before);
-  const essence = (child: KubeObject): unknown => {
+  const comparable = (child: KubeObject): unknown => {
     if (!templateOf(child)) return withoutNoise(child, false);
     return grows ? withValueAt(child.spec, ['replicas'], undefined) : child.spec;
   };
-  return canonicalJson(essence(before)) !== canonicalJson(essence(after));
+  return canonicalJson(comparable(before)) !== canonicalJson(comparable(after));
 }

@@ -55,13 +55,16 @@ export function podUsage(pod: KubeObject, quota: KubeObject, resource: string): 
   if (resource === 'pods' || resource === 'count/pods') return ONE;
   const side = resource.startsWith('limits.') ? 'limits' : 'requests';
   const name = resource.replace(/^(limits|requests)\./, '');
-  const of = ({ resources }: Container): bigint => amountOf(resources?.[side]?.[name]);
+  const amountIn = ({ resources }: Container): bigint => amountOf(resources?.[side]?.[name]);
   // Init containers run one at a time, beside the sidecars that came before them.
   const { containers, initContainers: inits = [] } = spec;
   const sidecars = (end?: number): bigint =>
-    sum(inits.slice(0, end).map((each) => (each.restartPolicy === 'Always' ? of(each) : 0n)));
-  const most = max([sum(containers.map(of)) + sidecars(), ...inits.map((each, i) => of(each) + sidecars(i))]);
-  const total = of(spec) || most;
+    sum(inits.slice(0, end).map((each) => (each.restartPolicy === 'Always' ? amountIn(each) : 0n)));
+  const most = max([
+    sum(containers.map(amountIn)) + sidecars(),
+    ...inits.map((each, i) => amountIn(each) + sidecars(i)),
+  ]);
+  const total = amountIn(spec) || most;
   return side === 'limits' && total === 0n ? 0n : total + amountOf(spec.overhead?.[name]);
 }
 
@@ -74,14 +77,14 @@ function scopesOf(quota: KubeObject): Scope[] {
 /** A scope that is not known here is left to the server's answer for one pod. */
 function isInScope(spec: PodSpec, { scopeName, operator = 'Exists', values = [] }: Scope): boolean {
   const { containers, initContainers = [], priorityClassName = '' } = spec;
-  const asks = [spec, ...containers, ...initContainers]
+  const hasResources = [spec, ...containers, ...initContainers]
     .flatMap(({ resources }) => [resources?.requests, resources?.limits])
     .some((amounts) => amountOf(amounts?.cpu) + amountOf(amounts?.memory) > 0n);
   const ends = spec.activeDeadlineSeconds !== undefined;
   const hasClass = operator.endsWith('In') ? values.includes(priorityClassName) : priorityClassName !== '';
   const answers: Record<string, boolean> = {
-    BestEffort: !asks,
-    NotBestEffort: asks,
+    BestEffort: !hasResources,
+    NotBestEffort: hasResources,
     Terminating: ends,
     NotTerminating: !ends,
     PriorityClass: hasClass !== operator.includes('Not'),

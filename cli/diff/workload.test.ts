@@ -1,7 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
+import { templateOf } from '../cluster/pod-template.js';
 import { QuotaLedger } from './quota.js';
 import { formatAmount, podUsage, withDefaultResources } from './usage.js';
-import { podOf, stagesOf, templateOf } from './workload.js';
+import { podOf, stagesOf } from './workload.js';
 
 const object = (kind: string, spec: object, rest: object = {}): any => ({
   apiVersion: kind.endsWith('Job') ? 'batch/v1' : 'apps/v1',

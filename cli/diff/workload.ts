@@ -1,23 +1,13 @@
 import { canonicalJson, isRecord, valueAt } from '../../lib/core/json.js';
 import { groupOf, type KubeObject } from '../../lib/core/objects.js';
 import { conditionOf, conditionsOf } from '../../lib/resource/health.js';
+import { templateOf } from '../cluster/pod-template.js';
 
 // What a child that has a pod template does to pods, as far as its controller's rules are known.
-
-const TEMPLATE_PATHS = [
-  ['spec', 'template'],
-  ['spec', 'jobTemplate', 'spec', 'template'],
-];
 
 function numberAt(object: unknown, path: string): number | undefined {
   const value = valueAt(object, path.split('.'));
   return typeof value === 'number' ? value : undefined;
-}
-
-export function templateOf(child: KubeObject | undefined): Readonly<Record<string, unknown>> | undefined {
-  return TEMPLATE_PATHS.map((path) => valueAt(child, path))
-    .filter(isRecord)
-    .find((template) => Array.isArray(valueAt(template, ['spec', 'containers'])));
 }
 
 /** A pod as the child's controller would ask for it. */

@@ -8,7 +8,7 @@ import { messageOf, UserError } from '../../lib/core/errors.js';
 export const LIBRARY = 'website-operator';
 
 /** How a new project gets this library. It is on no registry, where its name could be anyone's package. */
-export interface Library {
+interface Library {
   /** The value for `dependencies`. */
   readonly specifier: string;
   readonly files: Readonly<Record<string, Buffer>>;

@@ -2,7 +2,7 @@ import { toYaml } from '../../lib/core/yaml.js';
 import { LIBRARY } from './library.js';
 import type { Names } from './names.js';
 
-const resource = ({ group, kind }: Names): string => `\
+const resourceFile = ({ group, kind }: Names): string => `\
 import { childName, defineResource, kinds, labelValue, Manifest, s } from '${LIBRARY}';
 
 export const resource = defineResource({
@@ -33,7 +33,7 @@ export const resource = defineResource({
 });
 `;
 
-const shared = ({ operator, kind }: Names): string => `\
+const operatorFile = ({ operator, kind }: Names): string => `\
 import { resource } from './resource.js';
 
 export const operator = {
@@ -137,8 +137,8 @@ export function sourceFiles(names: Names): Record<string, string> {
   };
   return {
     'example.yaml': toYaml([example]),
-    'src/resource.ts': resource(names),
-    'src/operator.ts': shared(names),
+    'src/resource.ts': resourceFile(names),
+    'src/operator.ts': operatorFile(names),
     'src/main.ts': MAIN,
     'src/synth.ts': SYNTH,
     'src/start.ts': START,

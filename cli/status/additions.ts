@@ -2,17 +2,13 @@ import { isRecord, valueAt } from '../../lib/core/json.js';
 import type { FieldSet, KubeObject } from '../../lib/core/objects.js';
 import { fieldName, quote } from '../../lib/schema/issue.js';
 import { appliedFields, fieldsAt, follow } from '../../operator/reconcile/fields/field-set.js';
+import { TEMPLATE_PATHS } from '../cluster/pod-template.js';
 
-/** Where workloads and CronJobs keep their pod template. */
-const TEMPLATE_PATHS = [
-  ['spec', 'template'],
-  ['spec', 'jobTemplate', 'spec', 'template'],
-];
 /** Marks a field or a list's item that is owned itself, and not only some fields below it. */
 const SELF = '.';
 
 /** A part of a pod template that someone other than the operator has set. */
-export interface Addition {
+interface Addition {
   /** As in `spec.containers[web].command`. */
   readonly field: string;
   /** Left out where a password may have been pasted: in a variable, a header or a whole item of a list. */

@@ -11,8 +11,9 @@ import {
 } from '../../lib/core/objects.js';
 import type { OwnedKind } from '../../lib/resource/define.js';
 import { isRetained } from '../../lib/resource/retain.js';
-import type { Api, KubeList, Query } from '../../operator/kube/api.js';
+import type { Api, Query } from '../../operator/kube/api.js';
 import { hasCode } from '../../operator/kube/errors.js';
+import { listObjects } from '../cluster/api.js';
 import type { Found } from './find.js';
 
 /** The instance itself is known by now, so a slow server only costs details. */
@@ -68,11 +69,8 @@ async function childrenOf(api: Api, { definition, instance }: Found, kind: Owned
 
 async function list(api: Api, kind: Kind, namespace: string | undefined, query: Query): Promise<Listing> {
   try {
-    const request = { method: 'GET', kind, namespace, query, deadlineMs: DEADLINE_MS } as const;
-    const { items } = await api.request<KubeList>(request);
-    return { items: items.map((item) => ({ ...item, apiVersion: kind.apiVersion, kind: kind.kind })) };
+    return { items: (await listObjects(api, { kind, namespace, query, deadlineMs: DEADLINE_MS })) ?? [] };
   } catch (error) {
-    if (hasCode(error, 404)) return { items: [] };
     return { items: [], unread: hasCode(error, 403) ? `you may not list ${kind.plural}` : messageOf(error) };
   }
 }

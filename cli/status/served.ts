@@ -3,7 +3,7 @@ import type { ResourceDefinition } from '../../lib/resource/define.js';
 import type { Lease } from '../../operator/runtime/leader/lease.js';
 
 /** The share of the cluster that an operator serves. */
-export interface Served {
+export interface Scope {
   /** Empty for all of them. */
   readonly namespaces: readonly string[];
   readonly labelSelector?: string;
@@ -11,18 +11,18 @@ export interface Served {
 
 const annotationOf = ({ group, plural }: ResourceDefinition): string => `${plural}.${group}/served`;
 
-/** For a leader's Lease. It is renewed anyway, so saying this there costs no request. */
-export function servedAnnotations(resources: readonly ResourceDefinition[], served: Served): StringMap {
-  return Object.fromEntries(resources.map((each) => [annotationOf(each), JSON.stringify(served)]));
+/** The annotations by which a leader's Lease says what it serves. The Lease is renewed anyway, so they cost no request. */
+export function servedAnnotations(resources: readonly ResourceDefinition[], scope: Scope): StringMap {
+  return Object.fromEntries(resources.map((each) => [annotationOf(each), JSON.stringify(scope)]));
 }
 
 /** Undefined if the Lease is not that of the resource's operator, or does not say. */
-export function servedBy({ metadata }: Lease, definition: ResourceDefinition): Served | undefined {
+export function servedBy({ metadata }: Lease, definition: ResourceDefinition): Scope | undefined {
   try {
-    const served = JSON.parse(metadata.annotations?.[annotationOf(definition)] ?? '') as Served;
+    const served = JSON.parse(metadata.annotations?.[annotationOf(definition)] ?? '') as Scope;
     return Array.isArray(served.namespaces) ? served : undefined;
   } catch {
-    // An operator from before the annotation names its Lease so only if it serves everything.
+    // An older operator writes no annotation. Its Lease has the manager's bare name only if it serves everything.
     return metadata.name === definition.manager ? { namespaces: [] } : undefined;
   }
 }

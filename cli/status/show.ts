@@ -1,10 +1,7 @@
-import { UserError } from '../../lib/core/errors.js';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
 import { escapeInvisible } from '../../lib/schema/issue.js';
-import { KubeClient } from '../../operator/kube/client.js';
+import { withApi } from '../cluster/api.js';
 import { type ConnectionOptions, loadConnection } from '../connection/config.js';
-import { ApiError } from '../../operator/kube/errors.js';
-import { NoAnswerError } from '../../operator/kube/exchange.js';
 import { findInstance, type Found } from './find.js';
 import { formatPicture } from './format.js';
 import { gather } from './gather.js';
@@ -20,7 +17,7 @@ export interface StatusOptions extends ConnectionOptions {
   readonly timeout: number;
 }
 
-export interface Ending {
+interface Ending {
   readonly result: 'fine' | 'stalled' | 'unwatched' | 'other';
   /** For standard error. */
   readonly complaint?: string;
@@ -34,11 +31,10 @@ export async function showStatus(
   print: (line: string) => void,
 ): Promise<Ending> {
   const connection = loadConnection(options);
-  const api = new KubeClient(connection);
-  const report = async (found: Found): Promise<void> => {
-    for (const line of formatPicture(await gather(api, found), Date.now())) print(line);
-  };
-  try {
+  return withApi(connection, async (api) => {
+    const report = async (found: Found): Promise<void> => {
+      for (const line of formatPicture(await gather(api, found), Date.now())) print(line);
+    };
     const found = await findInstance(api, resources, reference, options.namespace || connection.namespace);
     if (!options.wait) {
       await report(found);
@@ -51,11 +47,7 @@ export async function showStatus(
     if (end === 'deleted') return { result: 'other', complaint: `${titleOf(found)} was deleted` };
     await report({ ...found, instance });
     return endingOf({ ...found, instance }, end === 'timeout');
-  } catch (error) {
-    throw explained(error, connection.server.host);
-  } finally {
-    api.close();
-  }
+  });
 }
 
 /** Prints the instances that no operator serves, of one namespace or else of all. It only reads. */
@@ -64,17 +56,11 @@ export async function showUnwatched(
   options: StatusOptions,
   print: (line: string) => void,
 ): Promise<Ending> {
-  const connection = loadConnection(options);
-  const api = new KubeClient(connection);
-  try {
+  return withApi(loadConnection(options), async (api) => {
     const { lines, remarks } = await findUnwatched(api, resources, options.namespace || undefined);
     for (const line of lines) print(line);
     return { result: lines.length > 0 ? 'unwatched' : 'fine', complaint: remarks.join('\n') };
-  } catch (error) {
-    throw explained(error, connection.server.host);
-  } finally {
-    api.close();
-  }
+  });
 }
 
 function endingOf(found: Found, timedOut: boolean): Ending {
@@ -82,10 +68,4 @@ function endingOf(found: Found, timedOut: boolean): Ending {
   if (state === 'ready') return { result: 'fine' };
   const complaint = `${timedOut ? 'Timed out. ' : ''}${escapeInvisible(headline(found))}`;
   return { result: state === 'stalled' ? 'stalled' : 'other', complaint };
-}
-
-function explained(error: unknown, host: string): unknown {
-  if (error instanceof NoAnswerError) return new UserError(`${host}: ${error.message}`);
-  if (!(error instanceof ApiError)) return error;
-  return new UserError(`The API server at ${host} answered ${error.code}: ${escapeInvisible(error.message)}`);
 }

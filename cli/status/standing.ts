@@ -3,7 +3,7 @@ import { conditionOf, type Problem } from '../../lib/resource/health.js';
 import type { Found } from './find.js';
 
 /** Where an instance's current generation stands. `pending` means that no operator has reported on it. */
-export interface Standing extends Partial<Problem> {
+interface Standing extends Partial<Problem> {
   readonly state: 'ready' | 'stalled' | 'progressing' | 'suspended' | 'pending' | 'deleting';
   /** The same, as the rest of a sentence that begins with the instance's name. */
   readonly summary: string;

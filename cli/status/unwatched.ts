@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fullName, type Kind, type KubeObject, keyOf, type ObjectMeta } from '../../lib/core/objects.js';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
-import type { Api, KubeList } from '../../operator/kube/api.js';
+import type { Api } from '../../operator/kube/api.js';
+import { listInPages } from '../../operator/kube/pages.js';
 import { getOrUndefined } from '../../operator/kube/requests.js';
 import { LEASE, type Lease } from '../../operator/runtime/leader/lease.js';
 import { servedBy } from './served.js';
 
-const PAGE = 100;
 const POLL_MS = 500;
 /** How long a standby may take to lead, after a leader has released its Lease and after one has crashed. */
 const TAKE_OVER_MS = { released: 5000, held: 20_000 };
 
-export interface Unwatched {
+interface Unwatched {
   /** A line for each instance. */
   readonly lines: readonly string[];
   readonly remarks: readonly string[];
@@ -46,10 +46,10 @@ export async function findUnwatched(
 async function unwatchedOf(
   api: Api,
   definition: ResourceDefinition,
-  given: string | undefined,
+  givenNamespace: string | undefined,
   leases: readonly Lease[],
 ): Promise<string[]> {
-  const namespace = definition.clusterScoped ? undefined : given;
+  const namespace = definition.clusterScoped ? undefined : givenNamespace;
   const instances = (labelSelector?: string): Promise<ObjectMeta[]> =>
     list(api, definition, { namespace, labelSelector }, ({ metadata: { name, namespace, labels } }) => ({
       name,
@@ -78,7 +78,10 @@ async function unwatchedOf(
   });
 }
 
-/** Waits to see a renewal, for as long as that `matters`. The Lease's own times would make us trust two clocks. */
+/**
+ * Waits to see a renewal, for as long as the answer `matters`. Judging by the times in the Lease would need the
+ * leader's clock to agree with ours.
+ */
 async function isRenewed(api: Api, { metadata, spec }: Lease, matters: () => boolean): Promise<boolean> {
   const end = performance.now() + TAKE_OVER_MS[spec?.holderIdentity ? 'held' : 'released'];
   while (matters() && performance.now() < end) {
@@ -89,6 +92,7 @@ async function isRenewed(api: Api, { metadata, spec }: Lease, matters: () => boo
   return false;
 }
 
+/** Holds only what `keep` makes of each object, since there may be many. */
 async function list<T>(
   api: Api,
   kind: Kind,
@@ -96,12 +100,7 @@ async function list<T>(
   keep: (object: KubeObject) => T,
 ): Promise<T[]> {
   const kept: T[] = [];
-  let next: string | undefined;
-  do {
-    const query = { labelSelector, limit: PAGE, continue: next };
-    const { items, metadata } = await api.request<KubeList>({ method: 'GET', kind, namespace, query });
-    kept.push(...items.map(keep));
-    next = metadata.continue;
-  } while (next);
+  const request = { method: 'GET', kind, namespace, query: { labelSelector } } as const;
+  await listInPages(api, request, (object) => kept.push(keep(object)));
   return kept;
 }

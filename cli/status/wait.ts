@@ -14,7 +14,7 @@ const PAUSE_MS = 1000;
 /** An API server that has just restarted refuses everything for a while, so one refusal does not end the wait. */
 const MAX_REFUSALS = 60;
 
-export interface Waited {
+interface Waited {
   readonly end: 'settled' | 'deleted' | 'timeout';
   /** As it was last seen. */
   readonly instance: Parent;
