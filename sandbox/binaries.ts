@@ -6,7 +6,7 @@ import { CONDA_TOOLS, installFromConda } from './from-conda.js';
 import { installFromUpstream } from './from-upstream.js';
 import { createWorkspace, type Workspace } from './workspace.js';
 
-export interface BinariesOptions {
+interface BinariesOptions {
   /** Whether kube-controller-manager is needed too. @default true */
   readonly controllerManager?: boolean;
   /** Read for KUBEBUILDER_ASSETS, KUBE_VERSION, XDG_CACHE_HOME, PATH and the mirrors. @default this process's */

@@ -8,7 +8,7 @@ export interface KeyPair {
   readonly key: string;
 }
 
-export interface Subject {
+interface Subject {
   /** The common name, which the API server takes for the user's name. */
   readonly name: string;
   readonly groups?: readonly string[];

@@ -3,7 +3,7 @@ import { Agent, request } from 'node:https';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import type { Kind } from '../lib/core/objects.js';
-import { ApiError, type ApiStatus, hasCode } from '../operator/kube/errors.js';
+import { ApiError, type ApiStatus, tolerate } from '../operator/kube/errors.js';
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests reach into objects of every kind
 export type Json = any;
@@ -46,9 +46,7 @@ export class Client {
 
   /** Like `get`, but undefined if there is no such object. */
   find(kind: KindOf, namespace: string | undefined, name: string): Promise<Json> {
-    return this.get(kind, namespace, name).catch((error: unknown) => {
-      if (!hasCode(error, 404)) throw error;
-    });
+    return this.get(kind, namespace, name).catch(tolerate(404));
   }
 
   async list(kind: KindOf, namespace?: string, query: Record<string, string> = {}): Promise<Json[]> {

@@ -3,15 +3,19 @@ import { once } from 'node:events';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { messageOf } from '../lib/core/errors.js';
 import { AUDIT_POLICY } from './audit.js';
 import type { KeyPair } from './certificates.js';
 import { Client, type Connection } from './client.js';
 import { eventually } from './eventually.js';
 import { kill, type Workspace } from './workspace.js';
 
-export type Component = 'etcd' | 'kube-apiserver' | 'kube-controller-manager';
+/** Each needs those before it. */
+const COMPONENTS = ['etcd', 'kube-apiserver', 'kube-controller-manager'] as const;
 
-export interface ControlPlaneProps {
+export type Component = (typeof COMPONENTS)[number];
+
+interface ControlPlaneProps {
   readonly assets: string;
   readonly workspace: Workspace;
   readonly admin: Connection;
@@ -22,8 +26,6 @@ export interface ControlPlaneProps {
 }
 
 const START_TIMEOUT_MS = 150_000;
-/** Each needs those before it. */
-const COMPONENTS = ['etcd', 'kube-apiserver', 'kube-controller-manager'] as const;
 
 /** Paths are relative to the workspace. */
 function flagsOf(component: Component, { admin, etcdPorts }: ControlPlaneProps): string[] {
@@ -100,7 +102,8 @@ export class ControlPlane {
     const args = [...flagsOf(component, this.#props), ...(flags?.[component] ?? [])];
     const child = spawn(join(assets, component), args, {
       cwd: workspace.dir,
-      // None of the user's but Go's own setting, since etcd reads ETCD_* as flags. Before 3.5, it runs on Arm only when told to.
+      // Of the user's variables only GOGC is passed on, since etcd would read ETCD_* as flags.
+      // Before 3.5, etcd runs on Arm only when it is told to.
       env: { GOGC: process.env.GOGC, ...(process.arch === 'arm64' && { ETCD_UNSUPPORTED_ARCH: 'arm64' }) },
       detached: true,
       stdio: ['ignore', log, log],
@@ -124,7 +127,7 @@ export class ControlPlane {
     } catch (cause) {
       signal?.throwIfAborted();
       const tail = readFileSync(logFile, 'utf8').trimEnd().split('\n').slice(-10).join('\n');
-      throw new Error(`${component} did not start. ${(cause as Error).message}\n${tail}`, { cause });
+      throw new Error(`${component} did not start. ${messageOf(cause)}\n${tail}`, { cause });
     }
   }
 

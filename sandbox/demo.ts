@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { messageOf } from '../lib/core/errors.js';
+import { groupOf, type Kind, type KubeObject } from '../lib/core/objects.js';
 import { type Application, applicationOf } from '../lib/install/product.js';
 import type { ResourceDefinition } from '../lib/resource/define.js';
-import { groupOf, type Kind, type KubeObject } from '../lib/core/objects.js';
-import { messageOf } from '../lib/core/errors.js';
+import { kinds } from '../lib/resource/kinds.js';
 import { findBinaries } from './binaries.js';
 import { eventually } from './eventually.js';
 import { type Outcome, outcomeOf } from './outcome.js';
@@ -26,10 +27,10 @@ const USAGE = `Usage: npm start [-- --once]
 Runs the operator in a sandbox and applies an example. With --once it then exits; otherwise it runs until Ctrl-C.`;
 
 const say = (text: string): void => void process.stdout.write(`${text}\n`);
-const quoted = (text: string): string =>
+const shellQuoted = (text: string): string =>
   /^[\w/.,-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 /** With its group, since a custom kind may share a plural with another. */
-const fullName = (kind: Kind): string => [kind.plural, groupOf(kind)].filter(Boolean).join('.');
+const resourceName = (kind: Kind): string => [kind.plural, groupOf(kind)].filter(Boolean).join('.');
 
 async function startOperator(sandbox: Sandbox, options: Demo, ending: AbortController): Promise<void> {
   const { application } = options;
@@ -57,11 +58,10 @@ async function showExample(
   signal: AbortSignal,
 ): Promise<void> {
   const show = async (...args: string[]): Promise<void> =>
-    say(`\n$ kubectl ${args.map(quoted).join(' ')}\n${(await sandbox.kubectl(args)).trimEnd()}`);
+    say(`\n$ kubectl ${args.map(shellQuoted).join(' ')}\n${(await sandbox.kubectl(args)).trimEnd()}`);
 
-  // Until the controller manager has made this, pods are refused, and the example could stall for a moment.
-  const account = { apiVersion: 'v1', kind: 'ServiceAccount' };
-  await eventually(() => sandbox.client.get(account, 'default', 'default'), { signal });
+  // Until the controller manager has made this account, pods are refused, and the example could stall for a moment.
+  await eventually(() => sandbox.client.get(kinds.ServiceAccount, 'default', 'default'), { signal });
   await show('apply', '-f', example);
   const settled = async (): Promise<Outcome> => {
     const found = JSON.parse(await sandbox.kubectl(['get', '-f', example, '--output=json'])) as KubeObject;
@@ -72,8 +72,9 @@ async function showExample(
   const { state, message } = await eventually(settled, { signal, intervalMs: 500, timeoutMs: 120_000 });
   await show('get', '-f', example);
   for (const { owns, observes, instanceLabel } of resources) {
-    const kinds = [...owns.filter(({ optional }) => !optional), ...observes];
-    if (kinds.length > 0) await show('get', [...new Set(kinds.map(fullName))].join(), '-l', instanceLabel);
+    const shown = [...owns.filter(({ optional }) => !optional), ...observes];
+    if (shown.length > 0)
+      await show('get', [...new Set(shown.map(resourceName))].join(), '-l', instanceLabel);
   }
   if (state === 'stalled') throw new Error(message);
 }
@@ -93,7 +94,9 @@ async function demonstrate(options: Demo, stay: boolean, ending: AbortController
     say(
       `\nTo point kubectl at the sandbox${stay ? ', in another terminal' : ' while it runs (without --once)'}:\n`,
     );
-    say(`  export KUBECONFIG=${quoted(sandbox.kubeconfig)} PATH="$PATH":${quoted(sandbox.assets)}\n`);
+    say(
+      `  export KUBECONFIG=${shellQuoted(sandbox.kubeconfig)} PATH="$PATH":${shellQuoted(sandbox.assets)}\n`,
+    );
     if (stay) say('Press Ctrl-C to stop.');
     if (stay && !signal.aborted) await once(signal, 'abort');
     signal.throwIfAborted();

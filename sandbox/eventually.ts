@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export interface EventuallyOptions {
+interface EventuallyOptions {
   /** @default 60 s */
   readonly timeoutMs?: number;
   /** @default 100 ms at first, and up to 500 ms as the wait goes on */

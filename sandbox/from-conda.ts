@@ -7,7 +7,7 @@ export const CONDA_TOOLS = ['micromamba', 'mamba', 'conda'];
 /** The newest that conda-forge has. */
 const ETCD_VERSION = '3.4.16';
 
-export interface CondaInstall {
+interface CondaInstall {
   /** The path of one of `CONDA_TOOLS`. */
   readonly tool: string;
   readonly version: string;

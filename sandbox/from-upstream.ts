@@ -8,7 +8,7 @@ import { outputOf } from './exec.js';
 const ETCD_VERSION = '3.5.21';
 const MIB = 2 ** 20;
 
-export interface UpstreamInstall {
+interface UpstreamInstall {
   readonly version: string;
   readonly arch: 'amd64' | 'arm64';
   readonly prefix: string;

@@ -1,5 +1,5 @@
-import { valueAt } from '../lib/core/json.js';
 import { type Condition, type Kind, type KubeObject, sameKind } from '../lib/core/objects.js';
+import { conditionOf } from '../lib/resource/health.js';
 
 export interface Outcome {
   readonly state: 'ready' | 'waiting' | 'stalled';
@@ -12,10 +12,7 @@ export function outcomeOf(objects: readonly KubeObject[], resources: readonly Ki
   const stalled: string[] = [];
   const waiting: string[] = [];
   for (const object of objects.filter((each) => resources.some((kind) => sameKind(each, kind)))) {
-    const conditions = (valueAt(object, ['status', 'conditions']) ?? []) as Condition[];
-    const [stall, ready] = ['Stalled', 'Ready'].map((wanted) =>
-      conditions.find(({ type }) => type === wanted),
-    );
+    const [stall, ready] = [conditionOf(object, 'Stalled'), conditionOf(object, 'Ready')];
     const line = (verdict: string, cause?: Condition): string =>
       `${object.kind} ${object.metadata.name} ${verdict}${cause ? ` (${cause.reason}): ${cause.message}` : '.'}`;
     if (stall?.status === 'True') stalled.push(line('is stalled', stall));

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { hasCode } from '../operator/kube/errors.js';
+import { tolerate } from '../operator/kube/errors.js';
 import type { Client, Connection } from './client.js';
 import { eventually } from './eventually.js';
 import type { ExecOptions } from './exec.js';
@@ -26,9 +26,7 @@ export async function createNamespace(client: Client, name: string, labels?: obj
     kind: 'ServiceAccount',
     metadata: { name: 'default', namespace: name },
   };
-  await client.create(account).catch((error: unknown) => {
-    if (!hasCode(error, 409)) throw error;
-  });
+  await client.create(account).catch(tolerate(409));
   return name;
 }
 

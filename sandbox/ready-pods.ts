@@ -3,7 +3,8 @@ import { kinds } from '../lib/resource/kinds.js';
 import { hasCode } from '../operator/kube/errors.js';
 import type { Client, Json } from './client.js';
 
-// There is no scheduler either. A pod that has no node goes at once when deleted, so that needs no stand-in.
+// A sandbox has no kubelet and no scheduler. A pod that has no node goes at once when it is deleted, so only its
+// becoming ready needs a stand-in.
 
 interface Pod {
   readonly apiVersion: string;

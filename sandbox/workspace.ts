@@ -11,7 +11,8 @@ export interface Workspace {
   close(): Promise<void>;
 }
 
-// Each line lists the live processes. The pipe closes however this process ends, SIGKILL included.
+// A shell that cleans up when its input closes, which happens however this process ends, SIGKILL included.
+// Each line of that input lists the live processes.
 // A process that is still dying may write one more file, hence the second try.
 const JANITOR = `
 while read -r line; do pids=$line; done

@@ -28,7 +28,7 @@ const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
 // Generating elsewhere first means that a failure leaves the committed files as they were.
 const fresh = mkdtempSync(join(tmpdir(), 'website-operator-synth-'));
 
-/** Gives the files at or below `paths` that were out of date. */
+/** Copies the fresh files at or below `paths` into the project, except with --check. Gives those that differed. */
 function publish(...paths: string[]): string[] {
   const stale = staleFiles(fresh, ROOT, paths);
   if (!check) copyOver(fresh, ROOT, stale);

@@ -44,7 +44,7 @@ const API_REFERENCE = 'https://kubernetes.io/docs/reference/generated/kubernetes
 
 const { spec = {}, status = {} } = objectSchema(webSite).properties ?? {};
 
-/** `coreType` is such as `core.v1.Probe`. */
+/** A link to Kubernetes' reference for a type such as `core.v1.Probe`. */
 function link(coreType: string): string {
   const [group, version, name = ''] = coreType.split('.');
   return `[${name}](${API_REFERENCE}#${name.toLowerCase()}-${version}-${group})`;
@@ -97,7 +97,7 @@ function rowsWithin(object: JsonSchema, prefix: string): string[] {
   return [...own, `| \`${prefix}…\` |  |  | With the same shape as the site's: ${list}. |`];
 }
 
-function table(parent: JsonSchema, names: readonly string[]): string {
+function table(parent: JsonSchema, names: readonly string[] = Object.keys(parent.properties ?? {})): string {
   return [HEADER, ...names.flatMap((name) => rows(parent, name))].join('\n');
 }
 
@@ -119,10 +119,10 @@ export function referenceDoc(): string {
     INTRODUCTION.trimEnd(),
     ...GROUPS.map(section),
     '## status',
-    table(status, Object.keys(status.properties ?? {})),
+    table(status),
     '[Troubleshooting](troubleshooting.md) lists the reasons.',
     '## WebSiteClass',
     `\`${webSiteClass.apiVersion}\`, kind \`${webSiteClass.kind}\`, cluster-scoped. These are the fields of its \`spec\`, and [Classes](classes.md) has an example.`,
-    `${table(webSiteClass.schema.spec, Object.keys(webSiteClass.schema.spec.properties ?? {}))}\n`,
+    `${table(webSiteClass.schema.spec)}\n`,
   ].join('\n\n');
 }

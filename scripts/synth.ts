@@ -3,14 +3,15 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { App, Chart } from 'cdk8s';
 import { parse } from 'yaml';
+import { messageOf } from '../lib/core/errors.js';
 import { distribution, manifestFiles } from '../lib/distribution.js';
 import { editorSchema, type KubeObject, OperatorChart, toYaml, webSite, webSiteClass } from '../lib/index.js';
-import { withDataKinds } from '../lib/resource/data-kind.js';
 import { dashboard } from '../lib/install/dashboard.js';
 import { HostPolicy } from '../lib/install/host-policy.js';
 import { parseImage } from '../lib/install/image.js';
 import { kustomizeComponent } from '../lib/install/kustomize.js';
 import { Alerts, MetricsScraping } from '../lib/install/monitoring.js';
+import { withDataKinds } from '../lib/resource/data-kind.js';
 import { DEFAULT_CLASS_ANNOTATION } from '../lib/website/schema/class.js';
 import project from '../package.json' with { type: 'json' };
 
@@ -19,7 +20,7 @@ const image = process.env.OPERATOR_IMAGE || `${name}:${version}`;
 try {
   parseImage(image);
 } catch (error) {
-  console.error(`OPERATOR_IMAGE: ${(error as Error).message}.`);
+  console.error(`OPERATOR_IMAGE: ${messageOf(error)}.`);
   process.exit(1);
 }
 
@@ -35,8 +36,8 @@ new HostPolicy(hosts, 'policy', webSite);
 const examples = [
   parse(readFileSync(new URL('../examples/sites/my-nginx.yaml', import.meta.url), 'utf8')) as KubeObject,
   {
-    apiVersion: webSite.apiVersion,
-    kind: 'WebSiteClass',
+    apiVersion: webSiteClass.apiVersion,
+    kind: webSiteClass.kind,
     metadata: { name: 'public' },
     spec: { expose: { host: '{name}-{namespace}.sites.example.org' } },
   },
@@ -48,6 +49,9 @@ const listing = {
 };
 
 const defaultClass = { definition: webSiteClass, annotation: DEFAULT_CLASS_ANNOTATION };
+
+const definitions = withDataKinds([webSite]);
+const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 const folders = {
   '.': distribution({
@@ -62,13 +66,10 @@ const folders = {
   }),
   monitoring: manifestFiles(monitoring),
   policies: { 'hosts.yaml': toYaml(hosts.toJson()) },
-  dashboards: { [`${name}.json`]: `${JSON.stringify(dashboard(webSite), null, 2)}\n` },
-  kustomize: kustomizeComponent(withDataKinds([webSite])),
+  dashboards: { [`${name}.json`]: toJson(dashboard(webSite)) },
+  kustomize: kustomizeComponent(definitions),
   schema: Object.fromEntries(
-    withDataKinds([webSite]).map((each) => [
-      `${each.kind.toLowerCase()}.schema.json`,
-      `${JSON.stringify(editorSchema(each), null, 2)}\n`,
-    ]),
+    definitions.map((each) => [`${each.kind.toLowerCase()}.schema.json`, toJson(editorSchema(each))]),
   ),
 };
 

@@ -1,11 +1,11 @@
 // The client of an imaginary DNS service at DNS_API_URL. It keeps one record under each key, and gives it an id.
 
-export interface Wanted {
+interface Wanted {
   readonly host: string;
   readonly address: string;
 }
 
-export interface StoredRecord extends Wanted {
+interface StoredRecord extends Wanted {
   readonly id: string;
 }
 
