@@ -1,6 +1,7 @@
-import { accept, each, refuse, type SiteCase } from './site-case.js';
+import { accept, awkwardKeys, each, refuse, type SiteCase } from './site-case.js';
 
-const expose = (fields: object) => ({ expose: { hosts: ['www.example.org'], ...fields } });
+export const expose = (fields: object) => ({ expose: { hosts: ['www.example.org'], ...fields } });
+const peer = (given: object) => ({ networkPolicy: { from: [given] } });
 const nodePorts = (fields: object) => ({ service: { type: 'NodePort', ...fields } });
 const pattern = { path: '/api(/|$)(.*)', pathType: 'ImplementationSpecific' };
 
@@ -150,5 +151,123 @@ export const networkCases: SiteCase[] = [
     { commonAnnotations: { 'deployment.kubernetes.io/revision': '1' } },
     'commonAnnotations',
     'reserved key',
+  ),
+];
+
+/** The hosts, the path and the Gateway of `expose`. */
+export const routeCases: SiteCase[] = [
+  ...each(['localhost', '*.example.org', 'xn--bcher-kva.example', '1.example.org'], (host, l) =>
+    accept(`host ${l}`, expose({ hosts: [host] })),
+  ),
+  ...each(
+    [
+      '',
+      'Example.org',
+      'https://example.org',
+      'example.org:80',
+      'example.org.',
+      '**',
+      'a.*.org',
+      'a_b.org',
+      '10.0.0.1',
+    ],
+    (host, l) => refuse(`host ${l}`, expose({ hosts: [host] }), 'expose.hosts[0]', 'must be a host name'),
+  ),
+  refuse('a long host label', expose({ hosts: [`${'a'.repeat(64)}.org`] }), 'expose.hosts[0]', 'at most 63'),
+  refuse('no hosts', expose({ hosts: [] }), 'expose.hosts'),
+  refuse('a host twice', expose({ hosts: ['a.org', 'a.org'] }), 'expose.hosts[1]'),
+  ...each(['/docs/', "/a%20b/.c/~d'"], (path, l) => accept(`route path ${l}`, expose({ path }))),
+  ...each(['', 'docs', '/a?b', '/a b', '/%zz'], (path, l) =>
+    refuse(`route path ${l}`, expose({ path }), 'expose.path', 'must be a URL path'),
+  ),
+  ...each(['//', '/a/..', '/./a', '/a%2Fb'], (path, l) =>
+    refuse(`route path ${l}`, expose({ path }), 'expose.path', 'must not contain'),
+  ),
+  accept('a gateway', expose({ gateway: { name: 'a', namespace: 'b', sectionName: 'c', scheme: 'https' } })),
+  refuse(
+    'a bad gateway namespace',
+    expose({ gateway: { name: 'a', namespace: 'a.b' } }),
+    'expose.gateway.namespace',
+    'name of a namespace',
+  ),
+  refuse(
+    'tls beside a gateway',
+    expose({ gateway: { name: 'a' }, tls: { secretName: 'a' } }),
+    'expose.tls',
+    'the Gateway ends TLS',
+  ),
+  refuse(
+    'a class beside a gateway',
+    expose({ gateway: { name: 'a' }, ingressClassName: 'a' }),
+    'expose.ingressClassName',
+    'no Ingress is made',
+  ),
+  refuse(
+    'an issuer named twice',
+    expose({ tls: { clusterIssuer: 'a' }, annotations: { 'cert-manager.io/cluster-issuer': 'b' } }),
+    'expose.annotations',
+    'says the same',
+  ),
+  refuse(
+    'a class named twice',
+    expose({ ingressClassName: 'a', annotations: { 'kubernetes.io/ingress.class': 'b' } }),
+    'expose.annotations',
+    'says the same',
+  ),
+];
+
+/** The peers of `networkPolicy`. */
+export const peerCases: SiteCase[] = [
+  accept(
+    'peers by label',
+    peer({
+      namespaceSelector: { matchLabels: awkwardKeys },
+      podSelector: {
+        matchExpressions: [
+          { key: 'a', operator: 'In', values: [''] },
+          { key: 'b', operator: 'Exists' },
+        ],
+      },
+    }),
+  ),
+  ...each(['0.0.0.0/0', '::/0', '2001:db8::/32', '1:2:3:4:5:6:7:8/128'], (cidr, l) =>
+    accept(`range ${l}`, peer({ ipBlock: { cidr } })),
+  ),
+  ...each(['10.0.0.1', '10.0.0.0/33', '256.0.0.0/8', '010.0.0.0/8', '1::2::3/64'], (cidr, l) =>
+    refuse(
+      `range ${l}`,
+      peer({ ipBlock: { cidr } }),
+      'networkPolicy.from[0].ipBlock.cidr',
+      'must be a range',
+    ),
+  ),
+  accept('an IPv6 exception', peer({ ipBlock: { cidr: '::/0', except: ['fd00::/8'] } })),
+  ...each(['10.0.0.0/8', '10.1.0.0/16', 'fd00::/64'], (range, l) =>
+    refuse(
+      `exception ${l}`,
+      peer({ ipBlock: { cidr: '10.1.0.0/16', except: [range] } }),
+      'networkPolicy.from[0].ipBlock.except',
+      'a smaller range',
+    ),
+  ),
+  refuse(
+    'an exception that is no range',
+    peer({ ipBlock: { cidr: '10.0.0.0/8', except: ['10.0.0.1'] } }),
+    'networkPolicy.from[0].ipBlock.except[0]',
+    'must be a range',
+  ),
+  refuse('no peers', { networkPolicy: { from: [] } }, 'networkPolicy.from'),
+  refuse('an empty peer', peer({}), 'networkPolicy.from[0]', 'set either ipBlock'),
+  refuse(
+    'a range beside a selector',
+    peer({ ipBlock: { cidr: '::/0' }, podSelector: {} }),
+    'networkPolicy.from[0]',
+    'set either ipBlock',
+  ),
+  refuse(
+    'In without values',
+    peer({ podSelector: { matchExpressions: [{ key: 'a', operator: 'In' }] } }),
+    'networkPolicy.from[0].podSelector.matchExpressions[0]',
+    'need values',
   ),
 ];

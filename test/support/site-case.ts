@@ -18,3 +18,6 @@ export const refuse = (name: string, spec: object, field: string, refused = ''):
 
 export const each = <T>(values: T[], make: (value: T, label: string) => SiteCase) =>
   values.map((value) => make(value, JSON.stringify(value).slice(0, 60)));
+
+/** Keys that are legal in Kubernetes and special in JavaScript. */
+export const awkwardKeys = { constructor: 'a', toString: 'b', '1': '', 'example.org/x': 'on' };

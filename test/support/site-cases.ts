@@ -1,25 +1,16 @@
+import { envCases } from './env-cases.js';
 import { gitCases } from './git-cases.js';
-import { networkCases } from './network-cases.js';
+import { expose, networkCases, peerCases, routeCases } from './network-cases.js';
 import { podCases } from './pod-cases.js';
 import { releaseCases } from './release-cases.js';
-import { accept, each, refuse, type SiteCase } from './site-case.js';
+import { limits, resourceCases } from './resource-cases.js';
+import { accept, awkwardKeys, each, refuse, type SiteCase } from './site-case.js';
 import { staticCases } from './static-cases.js';
 
-const hosts = ['www.example.org'];
-const expose = (fields: object) => ({ expose: { hosts, ...fields } });
 const files = (given: object) => ({ content: { files: given } });
-const limits = (given: object) => ({ resources: { limits: given } });
-const range = (name: string, request: unknown, limit: unknown) => ({
-  resources: { requests: { [name]: request }, limits: { [name]: limit } },
-});
-const peer = (given: object) => ({ networkPolicy: { from: [given] } });
-const from = (valueFrom: object) => ({ env: [{ name: 'A', valueFrom }] });
 const restricted = (fields: object = {}) => ({ security: { profile: 'Restricted', ...fields } });
 const numbered = (count: number) =>
   Object.fromEntries(Array.from({ length: count }, (_, i) => [`f${i}`, 'x']));
-
-/** Keys that are legal in Kubernetes and special in JavaScript. */
-const awkwardKeys = { constructor: 'a', toString: 'b', '1': '', 'example.org/x': 'on' };
 
 /** Every field of the first release but `expose.gateway`, which excludes the Ingress. Golden renders pin its children. */
 export const fullSpec = {
@@ -101,144 +92,8 @@ export const siteCases: SiteCase[] = [
   ...each([0, 300], (drainSeconds, l) => accept(`drainSeconds ${l}`, { drainSeconds })),
   ...each([-1, 301], (drainSeconds, l) => refuse(`drainSeconds ${l}`, { drainSeconds }, 'drainSeconds')),
 
-  ...each(
-    [
-      0,
-      2,
-      '0.5',
-      '.5',
-      '5.',
-      '+1',
-      '250m',
-      '100n',
-      '5u',
-      '1k',
-      '500M',
-      '1500Ki',
-      '1.5Gi',
-      '1E',
-      '1e3',
-      '12E-1',
-    ],
-    (cpu, l) => accept(`quantity ${l}`, limits({ cpu })),
-  ),
-  ...each(['1GB', '1K', '1 Gi', '', 'lots'], (cpu, l) =>
-    refuse(`quantity ${l}`, limits({ cpu }), 'resources.limits', 'must be a quantity'),
-  ),
-  ...each([0.5, -1, '-1', 'Mi', '1e100'], (cpu, l) =>
-    refuse(`quantity ${l}`, limits({ cpu }), 'resources.limits'),
-  ),
-  accept('an extended resource', limits({ 'example.org/gpu': 1 })),
-  accept('a request for a GPU', range('example.org/gpu', 1, '1')),
-  refuse(
-    'a request for a GPU with no limit',
-    { resources: { requests: { 'example.org/gpu': 1 } } },
-    'resources.requests',
-    'needs a limit',
-  ),
-  refuse('a misspelt resource', limits({ mem: '1Gi' }), 'resources.limits', 'each key must be cpu'),
-  ...each(
-    [
-      [1, '1000m'],
-      ['1G', '1Gi'],
-      ['1024Mi', '1Gi'],
-      ['1e3', '1k'],
-      [1, 2],
-      ['0.1n', '1n'],
-      ['1Pi', '1E'],
-    ],
-    ([a, b], l) => accept(`request and limit ${l}`, range('memory', a, b)),
-  ),
-  ...each(
-    [
-      [2, 1],
-      ['1001m', 1],
-      [1, '999m'],
-      ['1Gi', '1G'],
-      ['1.1e3', '1k'],
-      ['1u', '999n'],
-    ],
-    ([a, b], l) =>
-      refuse(`request and limit ${l}`, range('cpu', a, b), 'resources.requests', 'must not exceed its limit'),
-  ),
-  ...each(['memory', 'ephemeral-storage'], (name) =>
-    refuse(`too much ${name}`, range(name, '2Gi', '1Gi'), 'resources.requests', `the ${name} request`),
-  ),
-  refuse('a bad request beside a limit', range('cpu', 'x', 1), 'resources.requests', 'must be a quantity'),
-
-  refuse('a repeated variable', { env: [{ name: 'A' }, { name: 'A' }] }, 'env[1]'),
-  ...each(['', 'A=B', 'É'], (name, l) =>
-    refuse(`variable ${l}`, { env: [{ name }] }, 'env[0].name', 'printable ASCII'),
-  ),
-  refuse(
-    'a value from two places',
-    { env: [{ name: 'A', value: 'x', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } }] },
-    'env[0]',
-    'not both',
-  ),
-  refuse('a value from nowhere', from({}), 'env[0].valueFrom', 'exactly one of'),
-  accept('a label as a variable', from({ fieldRef: { fieldPath: "metadata.labels['example.org/a']" } })),
-  refuse(
-    'an unknown pod field',
-    from({ fieldRef: { fieldPath: 'spec.image' } }),
-    'env[0].valueFrom.fieldRef.fieldPath',
-    'must be metadata.name',
-  ),
-  refuse(
-    'an unknown amount',
-    from({ resourceFieldRef: { resource: 'cpu' } }),
-    'env[0].valueFrom.resourceFieldRef.resource',
-    'limits.',
-  ),
-  ...each(
-    [
-      ['limits.cpu', '1m'],
-      ['limits.cpu', 1],
-      ['requests.cpu', '0'],
-      ['limits.memory', '1k'],
-      ['limits.ephemeral-storage', '1Ei'],
-    ],
-    ([resource, divisor], l) => accept(`divisor ${l}`, from({ resourceFieldRef: { resource, divisor } })),
-  ),
-  ...each(
-    [
-      ['limits.cpu', '1Mi'],
-      ['limits.cpu', '100m'],
-      ['limits.memory', '1m'],
-      ['limits.memory', 1024],
-    ],
-    ([resource, divisor], l) =>
-      refuse(
-        `divisor ${l}`,
-        from({ resourceFieldRef: { resource, divisor } }),
-        'env[0].valueFrom.resourceFieldRef.divisor',
-        'must be 1 or 1m',
-      ),
-  ),
-  refuse(
-    'a key with a slash',
-    from({ secretKeyRef: { name: 'a', key: 'a/b' } }),
-    'env[0].valueFrom.secretKeyRef.key',
-    'must consist of',
-  ),
-  refuse(
-    'a key of dots',
-    from({ secretKeyRef: { name: 'a', key: '..a' } }),
-    'env[0].valueFrom.secretKeyRef.key',
-    'must not be',
-  ),
-  refuse(
-    'two sources in one envFrom',
-    { envFrom: [{ secretRef: { name: 'a' }, configMapRef: { name: 'a' } }] },
-    'envFrom[0]',
-    'exactly one of',
-  ),
-  refuse(
-    'a bad prefix',
-    { envFrom: [{ prefix: '=', secretRef: { name: 'a' } }] },
-    'envFrom[0].prefix',
-    'printable ASCII',
-  ),
+  ...resourceCases,
+  ...envCases,
   refuse(
     'a bad service account',
     { serviceAccountName: 'My_Account' },
@@ -397,64 +252,7 @@ export const siteCases: SiteCase[] = [
   ),
   refuse('no content source', { content: {} }, 'content', 'exactly one of'),
 
-  ...each(['localhost', '*.example.org', 'xn--bcher-kva.example', '1.example.org'], (host, l) =>
-    accept(`host ${l}`, expose({ hosts: [host] })),
-  ),
-  ...each(
-    [
-      '',
-      'Example.org',
-      'https://example.org',
-      'example.org:80',
-      'example.org.',
-      '**',
-      'a.*.org',
-      'a_b.org',
-      '10.0.0.1',
-    ],
-    (host, l) => refuse(`host ${l}`, expose({ hosts: [host] }), 'expose.hosts[0]', 'must be a host name'),
-  ),
-  refuse('a long host label', expose({ hosts: [`${'a'.repeat(64)}.org`] }), 'expose.hosts[0]', 'at most 63'),
-  refuse('no hosts', expose({ hosts: [] }), 'expose.hosts'),
-  refuse('a host twice', expose({ hosts: ['a.org', 'a.org'] }), 'expose.hosts[1]'),
-  ...each(['/docs/', "/a%20b/.c/~d'"], (path, l) => accept(`route path ${l}`, expose({ path }))),
-  ...each(['', 'docs', '/a?b', '/a b', '/%zz'], (path, l) =>
-    refuse(`route path ${l}`, expose({ path }), 'expose.path', 'must be a URL path'),
-  ),
-  ...each(['//', '/a/..', '/./a', '/a%2Fb'], (path, l) =>
-    refuse(`route path ${l}`, expose({ path }), 'expose.path', 'must not contain'),
-  ),
-  accept('a gateway', expose({ gateway: { name: 'a', namespace: 'b', sectionName: 'c', scheme: 'https' } })),
-  refuse(
-    'a bad gateway namespace',
-    expose({ gateway: { name: 'a', namespace: 'a.b' } }),
-    'expose.gateway.namespace',
-    'name of a namespace',
-  ),
-  refuse(
-    'tls beside a gateway',
-    expose({ gateway: { name: 'a' }, tls: { secretName: 'a' } }),
-    'expose.tls',
-    'the Gateway ends TLS',
-  ),
-  refuse(
-    'a class beside a gateway',
-    expose({ gateway: { name: 'a' }, ingressClassName: 'a' }),
-    'expose.ingressClassName',
-    'no Ingress is made',
-  ),
-  refuse(
-    'an issuer named twice',
-    expose({ tls: { clusterIssuer: 'a' }, annotations: { 'cert-manager.io/cluster-issuer': 'b' } }),
-    'expose.annotations',
-    'says the same',
-  ),
-  refuse(
-    'a class named twice',
-    expose({ ingressClassName: 'a', annotations: { 'kubernetes.io/ingress.class': 'b' } }),
-    'expose.annotations',
-    'says the same',
-  ),
+  ...routeCases,
 
   accept('autoscaling past 10', { autoscaling: { minReplicas: 11, maxReplicas: 11 } }),
   accept('autoscaling under a small CPU limit', {
@@ -469,56 +267,5 @@ export const siteCases: SiteCase[] = [
   ),
   refuse('no maximum', { autoscaling: {} }, 'autoscaling.maxReplicas'),
 
-  accept(
-    'peers by label',
-    peer({
-      namespaceSelector: { matchLabels: awkwardKeys },
-      podSelector: {
-        matchExpressions: [
-          { key: 'a', operator: 'In', values: [''] },
-          { key: 'b', operator: 'Exists' },
-        ],
-      },
-    }),
-  ),
-  ...each(['0.0.0.0/0', '::/0', '2001:db8::/32', '1:2:3:4:5:6:7:8/128'], (cidr, l) =>
-    accept(`range ${l}`, peer({ ipBlock: { cidr } })),
-  ),
-  ...each(['10.0.0.1', '10.0.0.0/33', '256.0.0.0/8', '010.0.0.0/8', '1::2::3/64'], (cidr, l) =>
-    refuse(
-      `range ${l}`,
-      peer({ ipBlock: { cidr } }),
-      'networkPolicy.from[0].ipBlock.cidr',
-      'must be a range',
-    ),
-  ),
-  accept('an IPv6 exception', peer({ ipBlock: { cidr: '::/0', except: ['fd00::/8'] } })),
-  ...each(['10.0.0.0/8', '10.1.0.0/16', 'fd00::/64'], (range, l) =>
-    refuse(
-      `exception ${l}`,
-      peer({ ipBlock: { cidr: '10.1.0.0/16', except: [range] } }),
-      'networkPolicy.from[0].ipBlock.except',
-      'a smaller range',
-    ),
-  ),
-  refuse(
-    'an exception that is no range',
-    peer({ ipBlock: { cidr: '10.0.0.0/8', except: ['10.0.0.1'] } }),
-    'networkPolicy.from[0].ipBlock.except[0]',
-    'must be a range',
-  ),
-  refuse('no peers', { networkPolicy: { from: [] } }, 'networkPolicy.from'),
-  refuse('an empty peer', peer({}), 'networkPolicy.from[0]', 'set either ipBlock'),
-  refuse(
-    'a range beside a selector',
-    peer({ ipBlock: { cidr: '::/0' }, podSelector: {} }),
-    'networkPolicy.from[0]',
-    'set either ipBlock',
-  ),
-  refuse(
-    'In without values',
-    peer({ podSelector: { matchExpressions: [{ key: 'a', operator: 'In' }] } }),
-    'networkPolicy.from[0].podSelector.matchExpressions[0]',
-    'need values',
-  ),
+  ...peerCases,
 ];
