@@ -4,7 +4,6 @@ import { followMigrationGuide, tutorialChildren, tutorialSite } from '../support
 import { startLoad, useRealCluster } from './support/index.js';
 
 const cluster = useRealCluster();
-const ENDPOINT_SLICE = { apiVersion: 'discovery.k8s.io/v1', kind: 'EndpointSlice' };
 
 const annotateOnly = (namespace: string) =>
   cluster.client.create(
@@ -17,7 +16,7 @@ async function watchEndpoints(namespace: string) {
     (endpoints ?? [])
       .filter(({ conditions }: any) => conditions.ready)
       .map(({ targetRef }: any) => targetRef.uid);
-  const events = cluster.client.watch(ENDPOINT_SLICE, namespace);
+  const events = cluster.client.watch(kinds.EndpointSlice, namespace);
   const first = readyIn((await events.next()).value.object);
   return async () => {
     let fewest = first.length;

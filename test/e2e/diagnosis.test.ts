@@ -1,9 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { condition, eventually, kinds, WEBSITE, website } from '../support/index.js';
-import { useRealCluster } from './support/index.js';
+import { busybox, useRealCluster } from './support/index.js';
 
 const cluster = useRealCluster();
-const shell = (script: string) => ({ image: 'busybox:latest', command: ['sh', '-c', script] });
 const stock = { image: 'nginx:latest', command: null };
 
 async function explains(spec: object, reason: string, message: RegExp) {
@@ -19,7 +18,7 @@ test.concurrent.each([
     'out of memory',
     // The runtime misses a kill that comes before it has begun to watch for one.
     {
-      ...shell('sleep 2; exec dd if=/dev/zero of=/dev/null bs=200M'),
+      ...busybox('sleep 2; exec dd if=/dev/zero of=/dev/null bs=200M'),
       resources: { limits: { memory: '32Mi' } },
     },
     'OutOfMemory',
@@ -35,14 +34,14 @@ test.concurrent.each([
   ],
   [
     'a failing init container',
-    { initContainers: [{ name: 'prepare', ...shell('echo no such table; exit 4') }] },
+    { initContainers: [{ name: 'prepare', ...busybox('echo no such table; exit 4') }] },
     'CrashLoop',
     /^Init container prepare keeps stopping with exit code 4: no such table$/,
     { initContainers: null },
   ],
   [
     'a failing sidecar',
-    { sidecars: [{ name: 'proxy', ...shell('echo no upstream; exit 5') }] },
+    { sidecars: [{ name: 'proxy', ...busybox('echo no upstream; exit 5') }] },
     'CrashLoop',
     /^Sidecar proxy keeps stopping with exit code 5: no upstream$/,
     { sidecars: null },
@@ -50,7 +49,7 @@ test.concurrent.each([
   [
     'a liveness kill',
     {
-      ...shell('exec sleep 600'),
+      ...busybox('exec sleep 600'),
       terminationGracePeriodSeconds: 1,
       livenessProbe: { tcpSocket: { port: 81 }, periodSeconds: 1, failureThreshold: 1 },
     },
@@ -118,7 +117,7 @@ test.concurrent.each([
 test.concurrent.each([
   [
     'a crash loop',
-    shell('sleep 1; exit 3'),
+    busybox('sleep 1; exit 3'),
     'CrashLoop',
     /exit code 3$/,
     ({ restartCount }: any) => restartCount >= 2,

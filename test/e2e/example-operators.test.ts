@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { parseAllDocuments } from 'yaml';
 import { buildExample, helloWorld, traefikRoute } from '../support/examples.js';
 import { eventually, kinds } from '../support/index.js';
+import { objectsIn } from '../support/tools.js';
 import { startTraefik, useRealCluster } from './support/index.js';
 
 const { UPSTREAM_CRDS } = process.env;
@@ -11,7 +11,7 @@ const cluster = useRealCluster({ operator: false });
 /** Runs the example beside the tests, under its own ServiceAccount. */
 async function startExample(example: string, account: string) {
   const { program, manifest } = await buildExample(example, cluster.dir);
-  const objects = parseAllDocuments(manifest).map((each) => each.toJS());
+  const objects = objectsIn(manifest);
   await cluster.install(...objects.filter(({ kind }) => kind !== 'Deployment'));
   await cluster.startOperator({ program, kubeconfig: await cluster.kubeconfigFor(account, account) });
 }

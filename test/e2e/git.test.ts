@@ -1,5 +1,14 @@
 import { beforeAll, describe, expect, jest, test } from '@jest/globals';
-import { cli, condition, eventually, kinds, type Operator, website, WEBSITE } from '../support/index.js';
+import {
+  cli,
+  condition,
+  createQuota,
+  eventually,
+  kinds,
+  type Operator,
+  website,
+  WEBSITE,
+} from '../support/index.js';
 import {
   GIT_SERVER_IMAGE,
   type GitServer,
@@ -106,16 +115,7 @@ async function siteWith(files: Record<string, string>, { transport = 'git', ...o
     });
 
     // With no room for a watcher, the site says so and stays Ready.
-    const metadata = { name: 'one-pod', namespace };
-    const quota = await cluster.client.create({
-      apiVersion: 'v1',
-      kind: 'ResourceQuota',
-      metadata,
-      spec: { hard: { pods: 1 } },
-    });
-    await eventually(async () =>
-      expect((await cluster.client.get(quota, namespace, 'one-pod')).status.used).toBeDefined(),
-    );
+    await createQuota(cluster.client, namespace, 'one-pod', { pods: 1 });
     for (const pod of await pods()) if (!pod.metadata.labels.app) await cluster.client.delete(pod);
     expect(condition(await unsynced(/exceeded quota/, 'WatcherFailed'), 'Ready').status).toBe('True');
   });

@@ -1,12 +1,11 @@
 // The operator as it is shipped: the image of the Dockerfile, in pods made from dist/.
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { eventually, kinds, WEBSITE, website } from '../support/index.js';
+import { eventually, kinds, LEASE, website, WEBSITE } from '../support/index.js';
 import { objectsInFile } from '../support/tools.js';
 import { startVisitor, useRealCluster } from './support/index.js';
 
 const NAME = 'website-operator';
 const IMAGE = process.env.E2E_OPERATOR_IMAGE;
-const LEASE = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', plural: 'leases' };
 
 (IMAGE ? describe : describe.skip)('the operator in a pod (needs E2E_OPERATOR_IMAGE)', () => {
   const cluster = useRealCluster({ operator: false });
@@ -16,7 +15,7 @@ const LEASE = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', plural: 'le
   const leader = () =>
     eventually(async () => {
       const { holderIdentity } = (await cluster.client.get(LEASE, NAME, NAME)).spec;
-      return (await pods()).find(({ metadata }) => holderIdentity.startsWith(metadata.name));
+      return (await pods()).find(({ metadata }) => holderIdentity.startsWith(metadata.name)) ?? false;
     });
 
   beforeAll(async () => {

@@ -1,9 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import { eventually, kinds, website } from '../support/index.js';
+import { eventually, kinds, page, website } from '../support/index.js';
 import { startLoad, useRealCluster } from './support/index.js';
 
 const cluster = useRealCluster();
-const page = (text: string) => ({ content: { files: { 'index.html': text } } });
 
 /** A new Service each time: requests to one that has lost some before can follow stale conntrack entries. */
 async function underLoad(spec: object) {

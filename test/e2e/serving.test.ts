@@ -12,18 +12,6 @@ async function serves(site: any, path = '/') {
   return eventually(() => visitor.get(`http://${address}${path}`));
 }
 
-const inPod = ({ metadata }: any, script: string) =>
-  cluster.kubectl([
-    'exec',
-    '-n',
-    metadata.namespace,
-    `deploy/${metadata.name}-deployment`,
-    '--',
-    'sh',
-    '-c',
-    script,
-  ]);
-
 test.concurrent(
   'the six-line example serves stock nginx, in a namespace that enforces Baseline',
   async () => {
@@ -35,9 +23,9 @@ test.concurrent(
       readyReplicas: 2,
       url: `http://my-nginx-service.${namespace}.svc.cluster.local`,
     });
-    await expect(inPod(site, 'ls /var/run/secrets/kubernetes.io')).rejects.toThrow('No such file');
+    await expect(cluster.inPod(site, 'ls /var/run/secrets/kubernetes.io')).rejects.toThrow('No such file');
     // How Apache, when it stops, learns that a worker of another user is still answering.
-    await inPod(site, 'kill -0 $(pidof nginx)');
+    await cluster.inPod(site, 'kill -0 $(pidof nginx)');
   },
 );
 
@@ -50,10 +38,10 @@ test.concurrent(
     await cluster.kubectl(['apply', '-n', namespace, '-f', fromRoot('examples/sites/restricted.yaml')]);
     const site = website(namespace, 'restricted');
     expect(await serves(site)).toContain('Welcome to nginx!');
-    expect(await inPod(site, 'touch /tmp/a && id -u')).toBe('101\n');
-    await expect(inPod(site, 'touch /a')).rejects.toThrow('Read-only file system');
+    expect(await cluster.inPod(site, 'touch /tmp/a && id -u')).toBe('101\n');
+    await expect(cluster.inPod(site, 'touch /a')).rejects.toThrow('Read-only file system');
     // A program that is marked with NET_BIND_SERVICE (0x400) may start, and nothing else is held.
-    expect(await inPod(site, 'grep Cap /proc/1/status')).toMatch(/CapEff:\s0+\nCapBnd:\s0+400\n/);
+    expect(await cluster.inPod(site, 'grep Cap /proc/1/status')).toMatch(/CapEff:\s0+\nCapBnd:\s0+400\n/);
   },
 );
 
@@ -97,7 +85,7 @@ test.concurrent(
       }),
     );
     expect(await serves(site)).toBe('from a map');
-    expect(await inPod(site, 'echo "${EMPTY-unset},$SECRET_WORD,$(cat /www/private/WORD)"')).toBe(
+    expect(await cluster.inPod(site, 'echo "${EMPTY-unset},$SECRET_WORD,$(cat /www/private/WORD)"')).toBe(
       ',hush,hush\n',
     );
   },

@@ -198,17 +198,7 @@ test.concurrent('a single-page app of inline files is served under Restricted', 
   });
   await answers(pods[0], { '/route': { status: 304 } }, { 'if-none-match': etag });
 
-  const listens = 'test ! -e /proc/net/if_inet6 || netstat -ltn | grep " :::80 "';
-  await cluster.kubectl([
-    'exec',
-    '-n',
-    site.metadata.namespace,
-    'deploy/site-deployment',
-    '--',
-    'sh',
-    '-c',
-    listens,
-  ]);
+  await cluster.inPod(site, 'test ! -e /proc/net/if_inet6 || netstat -ltn | grep " :::80 "');
 });
 
 test.concurrent("the image's own files are served, with nginx's validators and error page", async () => {

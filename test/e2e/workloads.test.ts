@@ -1,10 +1,9 @@
 import { expect, test } from '@jest/globals';
 import { toYaml } from '../../lib/index.js';
 import { cli, eventually, kinds, WEBSITE, website } from '../support/index.js';
-import { startLoad, useRealCluster } from './support/index.js';
+import { busybox, startLoad, useRealCluster } from './support/index.js';
 
 const cluster = useRealCluster();
-const busybox = (script: string) => ({ image: 'busybox:latest', command: ['sh', '-c', script] });
 
 test.concurrent(
   'a hand-written Deployment and Service are converted and removed, and no request fails',

@@ -1,10 +1,9 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { toYaml } from '../../lib/index.js';
 import { cli, eventually, fromRoot, kinds, outputOf, useCluster } from '../support/index.js';
-import { findTool, objectsIn } from '../support/tools.js';
+import { findTool, objectsIn, useFolder } from '../support/tools.js';
 
 const SHOP = fromRoot('test/fixtures/convert/shop.yaml');
 const shop = readFileSync(SHOP, 'utf8');
@@ -12,8 +11,7 @@ const { REAL_MANIFESTS } = process.env;
 const helm = findTool('helm');
 
 const cluster = useCluster();
-const scratch = mkdtempSync(join(tmpdir(), 'convert-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
+const scratch = useFolder('convert');
 
 const convert = (input: string, ...flags: string[]) => cli(['convert', '-f', '-', ...flags], { input });
 const kindsIn = (yaml: string) => objectsIn(yaml).map(({ kind }) => kind);
@@ -84,7 +82,7 @@ test('the output of kustomize converts, with its generated names and its labels'
   });
 });
 
-(helm ? test : test.skip)("Helm's starter chart converts with nothing lost", async () => {
+(helm ? test : test.skip)("Helm's starter chart converts with nothing lost (needs helm)", async () => {
   const chart = join(scratch, 'chart');
   await outputOf(helm!, ['create', chart]);
   const values = '--set=ingress.enabled=true,autoscaling.enabled=true';
@@ -92,11 +90,14 @@ test('the output of kustomize converts, with its generated names and its labels'
   expect([code, kindsIn(stdout)]).toEqual([0, ['ServiceAccount', 'WebSite', 'Pod']]);
 });
 
-(REAL_MANIFESTS ? test : test.skip)("other people's manifests convert with nothing lost", async () => {
-  const { code, stdout, stderr } = await cli(['convert', '-f', REAL_MANIFESTS!]);
-  expect([code, stderr.match(/^lost: .*/gm)]).toEqual([0, null]);
-  expect(kindsIn(stdout).filter((kind) => kind === 'WebSite')).toHaveLength(
-    readdirSync(REAL_MANIFESTS!).length,
-  );
-  expect((await cli(['validate', '-f', '-'], { input: stdout })).code).toBe(0);
-});
+(REAL_MANIFESTS ? test : test.skip)(
+  "other people's manifests convert with nothing lost (needs REAL_MANIFESTS)",
+  async () => {
+    const { code, stdout, stderr } = await cli(['convert', '-f', REAL_MANIFESTS!]);
+    expect([code, stderr.match(/^lost: .*/gm)]).toEqual([0, null]);
+    expect(kindsIn(stdout).filter((kind) => kind === 'WebSite')).toHaveLength(
+      readdirSync(REAL_MANIFESTS!).length,
+    );
+    expect((await cli(['validate', '-f', '-'], { input: stdout })).code).toBe(0);
+  },
+);

@@ -56,8 +56,7 @@ describe('inputs', () => {
     expect(condition(stalled, 'Configured')).toMatchObject({ status: 'False', observedGeneration: 1 });
     await cluster.ready(bystander);
     await cluster.quiet({ user });
-    const passesOf = (name: string) => operator.logs().filter((line) => line.name === name).length;
-    const before = passesOf('bystander');
+    const before = operator.linesAbout(bystander);
 
     const shared = await cluster.client.create(configMap('shared', { colour: 'red' }));
     expect(condition(await cluster.ready(reader), 'Configured').status).toBe('True');
@@ -73,7 +72,7 @@ describe('inputs', () => {
     await cluster.client.delete(shared);
     await cluster.waitFor(reader, 'Stalled', { reason: 'SettingsMissing' });
     expect((await out('reader')).data.colour).toBe('blue');
-    expect(passesOf('bystander')).toBe(before);
+    expect(operator.linesAbout(bystander)).toBe(before);
     const unread = await cluster.ready(await cluster.client.patch(reader, { spec: { settings: null } }));
     expect(condition(unread, 'Configured')).toBeUndefined();
   });

@@ -9,7 +9,7 @@ import { defineResource, OperatorChart } from '../../lib/index.js';
 import { bundle } from '../../scripts/bundle.mjs';
 import { gone } from '../support/children.js';
 import { startDnsService } from '../support/dns-service.js';
-import { condition, eventually, exec, fromRoot, kinds, useCluster } from '../support/index.js';
+import { condition, EVENT, eventually, exec, fromRoot, kinds, useCluster } from '../support/index.js';
 
 const installation = (resource) =>
   new OperatorChart(new App(), 'operator', { resources: [resource], image: 'unused' })
@@ -67,7 +67,7 @@ describe('Tenant', () => {
     await cluster.client.delete(await cluster.client.get(kinds.RoleBinding, 'blue', 'tenant-edit'));
     await eventually(() => cluster.client.get(kinds.RoleBinding, 'blue', 'tenant-edit'));
     await eventually(async () =>
-      expect(await cluster.client.list({ apiVersion: 'v1', kind: 'Event' }, 'default')).toContainEqual(
+      expect(await cluster.client.list(EVENT, 'default')).toContainEqual(
         expect.objectContaining({ reason: 'Repaired' }),
       ),
     );
@@ -161,7 +161,7 @@ describe('Database', () => {
     const second = await cluster.ready(await cluster.client.apply(edited));
     expect((await login(namespace)).data.password).toBe(password);
 
-    const events = await cluster.client.list({ apiVersion: 'v1', kind: 'Event' }, namespace);
+    const events = await cluster.client.list(EVENT, namespace);
     const shown = JSON.stringify([
       first,
       second,

@@ -1,11 +1,10 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { cli, fromRoot, outputOf, website } from '../support/index.js';
-import { codeBlock, findTool, indexed, objectsIn } from '../support/tools.js';
+import { codeBlock, findTool, indexed, objectsIn, useFolder } from '../support/tools.js';
 
-const dist = mkdtempSync(join(tmpdir(), 'gitops-'));
+const dist = useFolder('gitops');
 const objectsOf = (name: string) => objectsIn(readFileSync(join(dist, `${name}.k8s.yaml`), 'utf8'));
 
 beforeAll(() =>
@@ -13,7 +12,6 @@ beforeAll(() =>
     cwd: fromRoot('examples/gitops'),
   }),
 );
-afterAll(() => rmSync(dist, { recursive: true }));
 
 test('cdk8s synth builds both forms of both environments', () => {
   expect(readdirSync(dist)).toHaveLength(4);
@@ -33,8 +31,7 @@ test.each(['staging', 'production'])("%s's children are what its WebSite renders
 const ARGOCD = findTool('argocd');
 
 (ARGOCD ? describe : describe.skip)("the docs' health check for Argo CD (needs argocd)", () => {
-  const dir = mkdtempSync(join(tmpdir(), 'argocd-'));
-  afterAll(() => rmSync(dir, { recursive: true }));
+  const dir = useFolder('argocd');
   const file = (name: string, content: object) => {
     writeFileSync(join(dir, name), JSON.stringify(content));
     return join(dir, name);

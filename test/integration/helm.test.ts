@@ -1,7 +1,6 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { afterAll, describe, expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { App } from 'cdk8s';
 import {
   defineResource,
@@ -13,15 +12,14 @@ import {
   webSiteClass,
 } from '../../lib/index.js';
 import { eventually, fromRoot, kinds, outputOf, useCluster, website, WEBSITE } from '../support/index.js';
-import { codeBlock, findTool, indexed, objectsIn, objectsInFile } from '../support/tools.js';
+import { codeBlock, findTool, indexed, objectsIn, objectsInFile, useFolder } from '../support/tools.js';
 
 const NAME = 'website-operator';
 const CHART = fromRoot(`dist/helm/${NAME}`);
 const HELM = findTool('helm');
 const withHelm = HELM ? describe : describe.skip;
 
-const home = mkdtempSync(join(tmpdir(), 'helm-'));
-afterAll(() => rmSync(home, { recursive: true }));
+const home = useFolder('helm');
 
 /** `values` is the text of a values file. */
 function helm(args: string[], { values = '', kubeconfig = '/dev/null' } = {}) {
@@ -319,7 +317,7 @@ withHelm('releases on a cluster (needs helm)', () => {
     expect(await cluster.client.find(kinds.Deployment, sites, 'kept-deployment')).toBeDefined();
   });
 
-  // The tests below use the CRD that the first one left behind.
+  // The tests below use the CRD that the one above left behind.
   const second = { crds: { enabled: false } };
 
   test('an operator works on namespaced Roles alone, and is never refused', async () => {

@@ -1,6 +1,6 @@
 // The tests of this file follow one installation from start to end, and so run in order.
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import {
   eventually,
@@ -13,7 +13,7 @@ import {
   WEBSITE,
 } from '../support/index.js';
 import { bundleObjects, runAsOlmWould } from '../support/olm.js';
-import { codeBlock, indexed, objectsIn, objectsInFile } from '../support/tools.js';
+import { codeBlock, indexed, kubectlEnvironment, objectsIn, objectsInFile } from '../support/tools.js';
 
 const NAME = 'website-operator';
 const MANIFEST = `dist/${NAME}.k8s.yaml`;
@@ -24,11 +24,7 @@ const install = () => cluster.kubectl(['apply', '--warnings-as-errors', '-f', fr
 const runFromDocs = (fragment: string) =>
   outputOf('sh', ['-ec', codeBlock(DOCS, fragment)], {
     cwd: fromRoot('.'),
-    env: {
-      KUBECONFIG: cluster.kubeconfig,
-      KUBECACHEDIR: join(cluster.dir, 'kubectl-cache'),
-      PATH: cluster.assets + delimiter + process.env.PATH,
-    },
+    env: kubectlEnvironment(cluster),
   });
 
 async function may(user: string, verb: string, path: string, namespace = 'default') {

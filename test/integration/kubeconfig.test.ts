@@ -8,11 +8,9 @@ import { afterEach, describe, expect, test } from '@jest/globals';
 import { KubeClient } from '../../operator/kube/client.js';
 import { loadConnection, loadOperatorConnection } from '../../cli/connection/config.js';
 import { startProxy } from '../support/fault-proxy.js';
-import { outputOf, useCluster } from '../support/index.js';
-import { kubeconfigOf } from '../support/tenant.js';
+import { kubeconfigOf, OPERATOR_USER, outputOf, useCluster } from '../support/index.js';
 
 const cluster = useCluster({ controllerManager: false });
-const USER = 'system:serviceaccount:website-operator:website-operator';
 const REVIEW = {
   apiVersion: 'authentication.k8s.io/v1',
   kind: 'SelfSubjectReview',
@@ -120,7 +118,7 @@ describe('credentials', () => {
       config: kubeconfigOf(server(), { tokenFile: 'token' }),
       token: `${await token()}\n`,
     });
-    expect(await whoAmI(path('config'))).toBe(USER);
+    expect(await whoAmI(path('config'))).toBe(OPERATOR_USER);
   });
 
   test('impersonation carries the groups, the UID and the extras', async () => {
@@ -136,7 +134,7 @@ describe('credentials', () => {
   test('an oidc auth provider supplies its ID token', async () => {
     const settings = { 'id-token': await token(), 'client-id': 'test', 'idp-issuer-url': cluster.server };
     expect(await whoAmI(config(server(), { 'auth-provider': { name: 'oidc', config: settings } }))).toBe(
-      USER,
+      OPERATOR_USER,
     );
   });
 });
@@ -180,7 +178,7 @@ describe('an exec plugin', () => {
 
   test('gets the arguments, environment and cluster that kubectl gives it', async () => {
     const { config, runs } = plugin({ token: await token() });
-    expect(await whoAmI(config)).toBe(USER);
+    expect(await whoAmI(config)).toBe(OPERATOR_USER);
     expect(runs().at(-1)).toMatchObject({ argument: '$(two words)', colour: 'red' });
     expect(runs().at(-1).info).toMatchObject({ apiVersion, spec: { cluster: server(), interactive: false } });
     expect(runs()[0]).toMatchObject(runs().at(-1));
@@ -210,7 +208,7 @@ describe('an exec plugin', () => {
     const ask = open(config);
     await expect(ask()).rejects.toMatchObject({ code: 401 });
     answer({ token: await token() });
-    expect((await ask()).username).toBe(USER);
+    expect((await ask()).username).toBe(OPERATOR_USER);
   });
 
   test('that is missing gives its install hint', async () => {
@@ -225,7 +223,7 @@ describe('the way to the server', () => {
   test('a certificate is checked against tls-server-name', async () => {
     const named = async (name: string) =>
       config(server({ 'tls-server-name': name }), { token: await token() });
-    expect(await whoAmI(await named('kubernetes.default.svc'))).toBe(USER);
+    expect(await whoAmI(await named('kubernetes.default.svc'))).toBe(OPERATOR_USER);
     await expect(open(await named('other.test'))()).rejects.toThrow(/other\.test/);
   });
 
@@ -233,7 +231,7 @@ describe('the way to the server', () => {
     const user = { token: await token() };
     await expect(open(config({ server: cluster.server }, user))()).rejects.toThrow(/certificate/);
     expect(await whoAmI(config({ server: cluster.server, 'insecure-skip-tls-verify': true }, user))).toBe(
-      USER,
+      OPERATOR_USER,
     );
   });
 
@@ -242,14 +240,14 @@ describe('the way to the server', () => {
     const { url } = await front({}, intermediate);
     const user = { token: await token() };
     const trusting = (cert: string) => ({ server: url, 'certificate-authority-data': btoa(cert) });
-    expect(await whoAmI(config(trusting(intermediate.cert), user))).toBe(USER);
+    expect(await whoAmI(config(trusting(intermediate.cert), user))).toBe(OPERATOR_USER);
 
     const proxy = { 'proxy-url': `http://${(await httpProxy(url)).address}` };
-    expect(await whoAmI(config({ ...trusting(intermediate.cert), ...proxy }, user))).toBe(USER);
+    expect(await whoAmI(config({ ...trusting(intermediate.cert), ...proxy }, user))).toBe(OPERATOR_USER);
 
     const account = folder({ token: user.token, 'ca.crt': intermediate.cert })('.');
     const env = { KUBERNETES_SERVICE_HOST: '127.0.0.1', KUBERNETES_SERVICE_PORT: new URL(url).port };
-    expect((await asker(loadOperatorConnection({}, env, account))()).username).toBe(USER);
+    expect((await asker(loadOperatorConnection({}, env, account))()).username).toBe(OPERATOR_USER);
 
     const sibling = cluster.authority.delegate('sibling');
     await expect(open(config(trusting(sibling.cert), user))()).rejects.toThrow(/certificate/);
@@ -266,13 +264,13 @@ describe('the way to the server', () => {
 
   test('a path in the URL prefixes every request', async () => {
     const { url } = await front({ prefix: '/k8s/clusters/c-1' });
-    expect(await whoAmI(config(server({ server: `${url}/` }), { token: await token() }))).toBe(USER);
+    expect(await whoAmI(config(server({ server: `${url}/` }), { token: await token() }))).toBe(OPERATOR_USER);
   });
 
   test('proxy-url tunnels through HTTP, with its password, on one kept-alive connection', async () => {
     const { address, asked } = await httpProxy(cluster.server);
     const path = config(server({ 'proxy-url': `http://me:p%40ss@${address}` }), { token: await token() });
-    expect(await whoAmI(path)).toBe(USER);
+    expect(await whoAmI(path)).toBe(OPERATOR_USER);
 
     asked.length = 0;
     const ask = open(path);
@@ -293,7 +291,7 @@ describe('the way to the server', () => {
       }),
     );
     const path = config(server({ 'proxy-url': `socks5://${await listen(socks)}` }), { token: await token() });
-    expect(await whoAmI(path)).toBe(USER);
+    expect(await whoAmI(path)).toBe(OPERATOR_USER);
 
     tunnels = 0;
     const ask = open(path);
@@ -305,10 +303,12 @@ describe('the way to the server', () => {
   testIPv6('an IPv6 address works, also through a proxy', async () => {
     const { url } = await front({ host: '::1' });
     const user = { token: await token() };
-    expect(await whoAmI(config(server({ server: url }), user))).toBe(USER);
+    expect(await whoAmI(config(server({ server: url }), user))).toBe(OPERATOR_USER);
 
     const { address, asked } = await httpProxy(url);
-    expect(await whoAmI(config(server({ server: url, 'proxy-url': `http://${address}` }), user))).toBe(USER);
+    expect(await whoAmI(config(server({ server: url, 'proxy-url': `http://${address}` }), user))).toBe(
+      OPERATOR_USER,
+    );
     expect(asked.at(-1)).toEqual({ url: new URL(url).host });
   });
 });
@@ -336,7 +336,7 @@ describe('files', () => {
       },
     });
     const all = path('missing', 'empty', 'first', 'other/second', 'third');
-    expect(await whoAmI(all)).toBe(USER);
+    expect(await whoAmI(all)).toBe(OPERATOR_USER);
     expect(await whoAmI(all, 'ada')).toBe('ada');
   });
 

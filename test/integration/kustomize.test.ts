@@ -1,14 +1,12 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { afterAll, expect, test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { toYaml, validate, webSite } from '../../lib/index.js';
 import { findBinaries } from '../../sandbox/index.js';
 import { fromRoot, outputOf, website } from '../support/index.js';
-import { codeBlock, objectsIn } from '../support/tools.js';
+import { codeBlock, objectsIn, useFolder } from '../support/tools.js';
 
-const root = mkdtempSync(join(tmpdir(), 'kustomize-'));
-afterAll(() => rmSync(root, { recursive: true }));
+const root = useFolder('kustomize');
 
 /** Writes the files, with the Component beside them as `website`, and gives what kubectl builds of `folder`. */
 async function build(files: Record<string, string | object[]>, folder = '.') {

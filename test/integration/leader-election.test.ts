@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from '@jest/globals';
 import { type FaultProxy, startProxy } from '../support/fault-proxy.js';
-import { eventually, type Operator, useCluster } from '../support/index.js';
-import { LEASE, sample, type Tenant, useTenants } from '../support/tenant.js';
+import { eventually, LEASE, type Operator, useCluster } from '../support/index.js';
+import { sample, type Tenant, useTenants } from '../support/tenant.js';
 
 const cluster = useCluster({ controllerManager: false });
 const inTenant = useTenants(cluster);
@@ -101,6 +101,7 @@ test.concurrent(
     const { holderIdentity, leaseDurationSeconds } = (await lease(tenant)).spec;
     for (const proxy of [tenant.proxy, second]) proxy.close();
     await tenant.edit('site', { image: 'nginx:edited' });
+    // The length of the outage is what is tested, so there is nothing else to wait for.
     await sleep((leaseDurationSeconds + 2) * 1000);
     expect([await leader.probe('/healthz'), await standby.probe('/healthz')]).toEqual([200, 200]);
 

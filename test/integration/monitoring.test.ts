@@ -1,9 +1,8 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { eventually, exec, fromRoot, kinds, useCluster, website } from '../support/index.js';
-import { findTool, objectsInFile } from '../support/tools.js';
+import { findTool, objectsInFile, useFolder } from '../support/tools.js';
 
 const NAME = 'website-operator';
 const { UPSTREAM_CRDS } = process.env;
@@ -70,8 +69,7 @@ describe('on a cluster', () => {
 });
 
 (PROMTOOL ? describe : describe.skip)('the alerts and the dashboard (needs promtool)', () => {
-  const dir = mkdtempSync(join(tmpdir(), 'alerts-'));
-  afterAll(() => rmSync(dir, { recursive: true }));
+  const dir = useFolder('alerts');
 
   // An hour of samples, one a minute.
   const [ZERO, ONE, RISING] = ['0x60', '1x60', '0+60x60'];

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { eventually, exec, useCluster, website } from '../support/index.js';
-import { EVENT, sample, type Tenant, useTenants } from '../support/tenant.js';
+import { EVENT, eventually, exec, foreignService, useCluster, website } from '../support/index.js';
+import { sample, type Tenant, useTenants } from '../support/tenant.js';
 import { findTool } from '../support/tools.js';
 import { namespaceWithWebhook } from '../support/webhook.js';
 
@@ -15,13 +15,7 @@ const events = ({ namespace }: Tenant, name: string) =>
   });
 
 async function stalledSite(tenant: Tenant) {
-  const metadata = { name: 'blocked-service', namespace: tenant.namespace };
-  await cluster.client.create({
-    apiVersion: 'v1',
-    kind: 'Service',
-    metadata,
-    spec: { ports: [{ port: 80 }] },
-  });
+  await cluster.client.create(foreignService(tenant.namespace, 'blocked-service'));
   return cluster.waitFor(await tenant.create('blocked'), 'Stalled');
 }
 

@@ -3,8 +3,16 @@ import { webSite } from '../../lib/index.js';
 import { runOperator } from '../../cli/index.js';
 import { DRAIN_DEADLINE_MS } from '../../operator/runtime/run.js';
 import { STUCK_AFTER_MS } from '../../operator/runtime/telemetry/probes.js';
-import { eventually, freePort, kinds, useCluster, website } from '../support/index.js';
-import { kubeconfigOf, sample, type Tenant, useTenants } from '../support/tenant.js';
+import {
+  eventually,
+  foreignService,
+  freePort,
+  kinds,
+  kubeconfigOf,
+  useCluster,
+  website,
+} from '../support/index.js';
+import { sample, type Tenant, useTenants } from '../support/tenant.js';
 import { namespaceWithWebhook } from '../support/webhook.js';
 
 const cluster = useCluster({ controllerManager: false });
@@ -285,12 +293,7 @@ test('stalled sites share a request a second, and recover when their obstacle go
   const many = (prefix: string) =>
     Array.from({ length: 40 }, (_, index) => website(namespace, `${prefix}-${index}`));
   const [refused, contested] = [many('refused'), many('contested')];
-  const strangerOf = ({ metadata }: any) => ({
-    apiVersion: 'v1',
-    kind: 'Service',
-    metadata: { namespace, name: `${metadata.name}-service` },
-    spec: { ports: [{ port: 80 }] },
-  });
+  const strangerOf = ({ metadata }: any) => foreignService(namespace, `${metadata.name}-service`);
   for (const object of [...contested.map(strangerOf), ...refused, ...contested]) await client.create(object);
   const operator = await cluster.startOperator({ args: ['-n', namespace] });
   try {

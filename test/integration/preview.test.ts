@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { toYaml } from '../../lib/index.js';
 import { awkwardText } from '../support/awkward-text.js';
-import { cli, eventually, fromRoot, kinds, useCluster, website } from '../support/index.js';
+import { cli, createQuota, eventually, fromRoot, kinds, useCluster, website } from '../support/index.js';
 import { fullSpec } from '../support/site-cases.js';
 import { codeBlock, objectsIn, objectsInFile } from '../support/tools.js';
 
@@ -185,9 +185,7 @@ describe('diff', () => {
 
   test.concurrent("gives the server's words for a child that it would refuse", async () => {
     const namespace = await cluster.namespace();
-    await cluster.kubectl(['create', 'quota', 'none', '--hard=services=0', '-n', namespace]);
-    const quota = { apiVersion: 'v1', kind: 'ResourceQuota' };
-    await eventually(async () => (await cluster.client.get(quota, namespace, 'none')).status.used);
+    await createQuota(cluster.client, namespace, 'none', { services: 0 });
     const { code, stdout } = await diff(website(namespace, 'shop'));
     expect([code, stdout]).toEqual([
       2,
@@ -250,7 +248,7 @@ describe('diff fails for what would stall', () => {
     ...rest,
   });
   async function setQuota(namespace: string, hard: object, used: object) {
-    const quota = await cluster.client.create(inNamespace(namespace, 'ResourceQuota', { spec: { hard } }));
+    const quota = await createQuota(cluster.client, namespace, 'limits', hard);
     await eventually(async () =>
       expect((await cluster.client.get(quota, namespace, 'limits')).status.used).toMatchObject(used),
     );

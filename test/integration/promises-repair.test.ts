@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { gone, readySite, webContainer } from '../support/children.js';
-import { condition, eventually, kinds, useCluster, website, WEBSITE } from '../support/index.js';
+import { condition, eventually, kinds, loseStatus, useCluster, website, WEBSITE } from '../support/index.js';
 
 const cluster = useCluster();
 beforeAll(() => cluster.startOperator());
@@ -171,7 +171,7 @@ describe('it converges from any state', () => {
 
   test.concurrent('a wiped status is written again', async () => {
     const { site } = await readySite(cluster);
-    await cluster.client.patch(site, [set('/status', {})], { subresource: 'status' });
+    await loseStatus(cluster.client, site);
     expect((await cluster.ready(site)).status.inventory).toEqual(site.status.inventory);
   });
 });

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { gone, readySite, webContainer } from '../support/children.js';
-import { eventually, kinds, useCluster, website } from '../support/index.js';
+import { eventually, kinds, loseStatus, page, useCluster, website } from '../support/index.js';
 import { tutorialChildren } from '../support/tutorial.js';
 import { namespaceWithWebhook } from '../support/webhook.js';
 
@@ -9,7 +9,6 @@ beforeAll(() => cluster.startOperator());
 
 const expose = { hosts: ['shop.example.com'] };
 const networkPolicy = { from: [{ podSelector: {} }] };
-const page = (text: string) => ({ content: { files: { 'index.html': text } } });
 const ADOPT = { annotations: { 'example.com/adopt': 'true' } };
 const REFUSAL = { code: 403, message: 'not today' };
 
@@ -64,7 +63,7 @@ describe('beside a mutating webhook', () => {
     await cluster.client.patch(await deployment(), { spec: { replicas: 5 } });
     await eventually(async () => expect((await deployment()).spec.replicas).toBe(2));
     await cluster.ready(await patch({ autoscaling: { maxReplicas: 3 } }));
-    await cluster.client.patch(site, [{ op: 'add', path: '/status', value: {} }], { subresource: 'status' });
+    await loseStatus(cluster.client, site);
     await cluster.ready(site);
     expect(webContainer(await deployment()).image).toBe(pinned('latest', 'a'));
     expect(await list(kinds.ReplicaSet)).toHaveLength(1);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { gone, readySite } from '../support/children.js';
-import { condition, eventually, kinds, useCluster, website, WEBSITE } from '../support/index.js';
+import { condition, createQuota, eventually, kinds, useCluster, website, WEBSITE } from '../support/index.js';
 
 const cluster = useCluster({
   flags: { 'kube-controller-manager': ['--horizontal-pod-autoscaler-sync-period=2s'] },
@@ -108,13 +108,7 @@ describe('one bad site hurts only itself', () => {
     'a refused site quotes the refusal and backs off, its neighbour is served, and it recovers by itself',
     withOperator(async () => {
       const namespace = await cluster.namespace();
-      const metadata = { namespace, name: 'none' };
-      const quota = await cluster.client.create({
-        apiVersion: 'v1',
-        kind: 'ResourceQuota',
-        metadata,
-        spec: { hard: { services: 0 } },
-      });
+      const quota = await createQuota(cluster.client, namespace, 'none', { services: 0 });
       const site = await cluster.client.create(website(namespace, 'shop'));
       await cluster.waitFor(site, 'Stalled', {
         reason: 'Forbidden',

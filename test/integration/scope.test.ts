@@ -1,6 +1,15 @@
 import { expect, test } from '@jest/globals';
-import { cli, eventually, kinds, type Operator, useCluster, website } from '../support/index.js';
-import { LEASE, sample, useTenants } from '../support/tenant.js';
+import {
+  cli,
+  eventually,
+  kinds,
+  LEASE,
+  loseStatus,
+  type Operator,
+  useCluster,
+  website,
+} from '../support/index.js';
+import { sample, useTenants } from '../support/tenant.js';
 
 const cluster = useCluster();
 const inTenant = useTenants(cluster);
@@ -185,7 +194,7 @@ test.concurrent(
     const b = await start('b');
     expect(await gauge(b, 'operator_cached_objects')).toBe(0);
     await client.patch(site, { metadata: inShard('unserved') });
-    await client.patch(site, [{ op: 'add', path: '/status', value: {} }], { subresource: 'status' });
+    await loseStatus(client, site);
     await cluster.waitFor(await client.patch(site, { metadata: inShard('b') }), 'Ready', explained);
     const fetches = () => tenant.requests({ resource: 'pods', name: pod.metadata.name });
     await eventually(() => expect(fetches()).toHaveLength(1));
@@ -223,16 +232,14 @@ test.concurrent(
     const site = await cluster.ready(await tenant.create('site', spec, inShard('a')));
     await cluster.ready(await tenant.edit('site', { suspend: true }));
     const since = Date.now();
-    const loseStatus = () =>
-      client.patch(site, [{ op: 'add', path: '/status', value: {} }], { subresource: 'status' });
 
-    await cluster.ready(await loseStatus());
+    await cluster.ready(await loseStatus(client, site));
     await cluster.ready(await client.patch(site, { metadata: inShard('b'), spec: { replicas: 2 } }));
-    await cluster.ready(await loseStatus());
+    await cluster.ready(await loseStatus(client, site));
     expect(tenant.writes({ since }).filter(({ resource }) => !/websites|events/.test(resource!))).toEqual([]);
 
     await client.patch(await tenant.service('site'), { spec: { selector: { app: 'other' } } });
-    await cluster.waitFor(await loseStatus(), 'Ready', { status: 'False', message: /differ/ });
+    await cluster.waitFor(await loseStatus(client, site), 'Ready', { status: 'False', message: /differ/ });
     await cluster.ready(await tenant.edit('site', { suspend: false }));
     expect((await tenant.deployment('site')).metadata.labels[SHARD]).toBe('b');
   }),

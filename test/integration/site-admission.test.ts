@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { validate, webSite } from '../../lib/index.js';
 import { eventually, fromRoot, useCluster, website } from '../support/index.js';
-import { baselinePodSpec, fullPodSpec } from '../support/pod-cases.js';
+import { baselinePodSpec, fullPodSpec, podClasses } from '../support/pod-cases.js';
 import { siteCases } from '../support/site-cases.js';
 
 const cluster = useCluster({ controllerManager: false });
@@ -28,22 +28,7 @@ test.each(siteCases.filter(({ field }) => field))('refuses $name', async ({ spec
 });
 
 describe('in a namespace that enforces a Pod Security level', () => {
-  beforeAll(() =>
-    cluster.install(
-      {
-        apiVersion: 'scheduling.k8s.io/v1',
-        kind: 'PriorityClass',
-        metadata: { name: 'important' },
-        value: 1,
-      },
-      {
-        apiVersion: 'node.k8s.io/v1',
-        kind: 'RuntimeClass',
-        metadata: { name: 'sandboxed' },
-        handler: 'runsc',
-      },
-    ),
-  );
+  beforeAll(() => cluster.install(...podClasses));
 
   async function tryPod(level: string, spec: object) {
     const namespace = await cluster.namespace(level, { 'pod-security.kubernetes.io/enforce': level });

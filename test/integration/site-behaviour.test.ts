@@ -1,5 +1,14 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { condition, eventually, kinds, useCluster, WEBSITE, website } from '../support/index.js';
+import {
+  condition,
+  createQuota,
+  eventually,
+  kinds,
+  page,
+  useCluster,
+  website,
+  WEBSITE,
+} from '../support/index.js';
 import { fullSpec } from '../support/site-cases.js';
 import { tutorialChildren } from '../support/tutorial.js';
 
@@ -7,7 +16,6 @@ const { UPSTREAM_CRDS } = process.env;
 const cluster = useCluster();
 beforeAll(() => cluster.startOperator());
 
-const page = (text: string) => ({ content: { files: { 'index.html': text } } });
 const adopt = (value: string | null) => ({ annotations: { 'example.com/adopt': value } });
 
 /** A site in a namespace of its own, and shorthands for it. */
@@ -198,17 +206,7 @@ describe('fields', () => {
 describe('diagnosis', () => {
   async function withQuota(hard: object) {
     const namespace = await cluster.namespace();
-    const metadata = { name: 'small', namespace };
-    const quota = await cluster.client.create({
-      apiVersion: 'v1',
-      kind: 'ResourceQuota',
-      metadata,
-      spec: { hard },
-    });
-    await eventually(async () =>
-      expect((await cluster.client.get(quota, namespace, 'small')).status.used).toBeDefined(),
-    );
-    return { namespace, quota };
+    return { namespace, quota: await createQuota(cluster.client, namespace, 'small', hard) };
   }
 
   test.concurrent(

@@ -7,6 +7,7 @@ import {
   eventually,
   fromRoot,
   kinds,
+  loseStatus,
   type Operator,
   useCluster,
   website,
@@ -23,7 +24,7 @@ const cluster = useCluster({
     ? ['gateways', 'httproutes'].map((name) => `${UPSTREAM_CRDS}/gateway-api/${name}.yaml`)
     : [],
 });
-const withTenant = useTenants(cluster);
+const inTenant = useTenants(cluster);
 let operator: Operator;
 const start = async () => void (operator = await cluster.startOperator({ args: ['--log-level=debug'] }));
 beforeAll(async () => {
@@ -54,9 +55,6 @@ const runs = (site: any, status: object = {}) =>
   eventually(async () => expect((await cluster.waitFor(site, 'Reconciling')).status).toMatchObject(status));
 const isNotExposed = (site: any, reason: string, message = /./) =>
   cluster.waitFor(site, 'Exposed', { status: 'False', reason, message });
-const passesOf = ({ metadata }: any) =>
-  operator.logs().filter(({ namespace, name }) => namespace === metadata.namespace && name === metadata.name)
-    .length;
 const command = (args: string[], ...objects: object[]) =>
   cli([...args, '-f', '-'], { input: toYaml(objects) });
 const diff = (...objects: object[]) => command(['diff', '--kubeconfig', cluster.kubeconfig], ...objects);
@@ -130,13 +128,13 @@ test('a change to a class wakes only its sites', async () => {
   const woken = async (changed: object, site: object) => {
     await cluster.quiet();
     const sites = [docs, named, plain];
-    const before = sites.map(passesOf);
+    const before = sites.map(operator.linesAbout);
     await cluster.client.patch(changed as any, { spec: { expose: { annotations: { a: 'b' } } } });
     await eventually(
       async () => (await child(kinds.Ingress, site, 'ingress')).metadata.annotations?.a === 'b',
     );
     await cluster.quiet();
-    return sites.filter((each, index) => passesOf(each) > before[index]!);
+    return sites.filter((each, index) => operator.linesAbout(each) > before[index]!);
   };
   expect(await woken(other, named)).toEqual([named]);
   expect(await woken(publicClass, docs)).toEqual([docs]);
@@ -215,9 +213,7 @@ test('a restart writes nothing, and a site that lost its status keeps its route'
   await cluster.quiet({}, 3500);
   await operator.stop();
   const ingress = await child(kinds.Ingress, docs, 'ingress');
-  await cluster.client.patch(docs, [{ op: 'replace', path: '/status', value: {} }], {
-    subresource: 'status',
-  });
+  await loseStatus(cluster.client, docs);
   const since = Date.now();
   await start();
   await runs(docs, { url: `https://${HOST}` });
@@ -233,7 +229,7 @@ test('a restart writes nothing, and a site that lost its status keeps its route'
 
 test(
   'a confined operator works without classes, and takes them up once it is granted them',
-  withTenant(async (tenant) => {
+  inTenant(async (tenant) => {
     await tenant.start();
     await runs(await tenant.create('git', fromGit.spec));
     const site = await tenant.create('shop', { expose: {} });

@@ -13,7 +13,7 @@ const cluster = useCluster({
     : [],
   flags: { 'kube-controller-manager': ['--horizontal-pod-autoscaler-sync-period=2s'] },
 });
-const withTenant = useTenants(cluster);
+const inTenant = useTenants(cluster);
 let operator: Operator;
 const start = async () => void (operator = await cluster.startOperator({ args: ['--log-level=debug'] }));
 beforeAll(start);
@@ -27,9 +27,6 @@ const child = (kind: any, { metadata }: any, suffix: string) =>
   eventually(() => cluster.client.get(kind, metadata.namespace, `${metadata.name}-${suffix}`));
 const isNot = (site: any, type: string, reason: string, message = /./) =>
   cluster.waitFor(site, type, { status: 'False', reason, message });
-const passesOf = ({ metadata }: any) =>
-  operator.logs().filter(({ namespace, name }) => namespace === metadata.namespace && name === metadata.name)
-    .length;
 const giveAddress = async (site: any) =>
   report(await child(kinds.Ingress, site, 'ingress'), { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } });
 const said = (type: string, status: string, message = '') => ({
@@ -87,14 +84,14 @@ test('an Ingress needs its class and an address, and of two sites with one host 
   await cluster.waitFor(first, 'Exposed');
   await cluster.quiet();
 
-  const passes = passesOf(first);
+  const passes = operator.linesAbout(first);
   const [second, third] = [
     await create('second', { expose }, early),
     await create('third', { expose }, late),
   ];
   await isNot(second, 'Exposed', 'HostConflict', /^a.example.org\/ is also claimed by the older site first$/);
   await isNot(third, 'Exposed', 'HostConflict', /by an older site in another namespace$/);
-  expect(passesOf(first)).toBe(passes);
+  expect(operator.linesAbout(first)).toBe(passes);
 
   await giveAddress(second);
   await edit(first, { expose: { path: '/docs' } });
@@ -167,12 +164,12 @@ withCrds('with cert-manager and the Gateway API (needs UPSTREAM_CRDS)', () => {
     await cluster.waitFor(site, 'Exposed');
     await cluster.quiet();
 
-    const passes = passesOf(site);
+    const passes = operator.linesAbout(site);
     await report(gateway, {
       listeners: [{ name: 'http', attachedRoutes: 7, supportedKinds: [], conditions: [] }],
     });
     await cluster.quiet();
-    expect(passesOf(site)).toBe(passes);
+    expect(operator.linesAbout(site)).toBe(passes);
     await answer(site, 'False', 'not from here');
     await isNot(site, 'Exposed', 'RouteRejected', /not from here/);
   });
@@ -231,7 +228,7 @@ withCrds('with cert-manager and the Gateway API (needs UPSTREAM_CRDS)', () => {
 
   test(
     'a confined operator looks across its namespaces, admits what it cannot see, and stops asking for it',
-    withTenant(async (tenant) => {
+    inTenant(async (tenant) => {
       const [own, other] = tenant.namespaces as [string, string];
       await tenant.start();
       const hosts = ['a.example.org', 'b.example.org'];

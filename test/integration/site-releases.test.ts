@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { toYaml } from '../../lib/index.js';
 import { readySite, webContainer } from '../support/children.js';
-import { cli, eventually, kinds, useCluster, website } from '../support/index.js';
+import { cli, EVENT, eventually, kinds, loseStatus, page, useCluster, website } from '../support/index.js';
 
 const cluster = useCluster();
 beforeAll(() => cluster.startOperator());
@@ -78,7 +78,7 @@ describe('beforeRollout', () => {
 
     await cluster.kubectl(['-n', namespace, 'rollout', 'undo', 'deployment/shop-deployment']);
     await eventually(async () => expect(await running()).toEqual([3, 'nginx:2']));
-    await cluster.client.patch(site, [{ op: 'add', path: '/status', value: {} }], { subresource: 'status' });
+    await loseStatus(cluster.client, site);
     await cluster.ready(site);
     await cluster.quiet({ namespace });
     expect(runs()).toBe(2);
@@ -133,11 +133,10 @@ describe('beforeRollout', () => {
 });
 
 describe('kubectl rollout undo', () => {
-  const page = (text: string) => ({ content: { files: { 'index.html': text } } });
   const undo = (namespace: string, ...flags: string[]) =>
     cluster.kubectl(['-n', namespace, 'rollout', 'undo', 'deployment/shop-deployment', ...flags]);
   const undoEvents = (namespace: string) =>
-    cluster.client.list({ apiVersion: 'v1', kind: 'Event' }, namespace, {
+    cluster.client.list(EVENT, namespace, {
       fieldSelector: 'reason=UndoReverted',
     });
 
@@ -171,7 +170,7 @@ describe('kubectl rollout undo', () => {
     await undo(namespace, '--to-revision=2');
     await cluster.waitFor(site, 'Stalled', { reason: 'RolledBack' });
     // All that a restart or a restore could forget is in the status.
-    await cluster.client.patch(site, [{ op: 'add', path: '/status', value: {} }], { subresource: 'status' });
+    await loseStatus(cluster.client, site);
     const scaled = await cluster.client.patch(site, {
       spec: { replicas: 2, beforeRollout: { args: ['up'] } },
     });

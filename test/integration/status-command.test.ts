@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from '@jest/globals';
 import { showStatus } from '../../cli/status/show.js';
 import { defineResource, type ResourceDefinition, s, webSite } from '../../lib/index.js';
-import { cli, eventually, useCluster, website } from '../support/index.js';
+import { cli, eventually, foreignService, useCluster, website } from '../support/index.js';
 import { type Tenant, useTenants } from '../support/tenant.js';
 import { startProxy } from '../support/fault-proxy.js';
 
@@ -87,13 +87,7 @@ test.concurrent(
   '--wait fails on a stall of this generation only, and outlives its connection',
   inTenant(async (tenant) => {
     const [viewer, operator] = await Promise.all([viewerOf(tenant), tenant.start()]);
-    const metadata = { name: 'site-service', namespace: tenant.namespace };
-    await cluster.client.create({
-      apiVersion: 'v1',
-      kind: 'Service',
-      metadata,
-      spec: { ports: [{ port: 80 }] },
-    });
+    await cluster.client.create(foreignService(tenant.namespace, 'site-service'));
     await tenant.create('site');
     expect(await viewer.run('site', '--wait')).toEqual({
       code: 1,

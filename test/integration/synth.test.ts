@@ -1,13 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { staleFiles } from '../../scripts/mirror.js';
 import { exec, fromRoot } from '../support/index.js';
-import { objectsIn } from '../support/tools.js';
+import { objectsIn, useFolder } from '../support/tools.js';
 
-const dir = mkdtempSync(join(tmpdir(), 'synth-'));
-afterAll(() => rmSync(dir, { recursive: true }));
+const dir = useFolder('synth');
 
 const synth = (output: string, env: NodeJS.ProcessEnv) =>
   exec(

@@ -48,6 +48,7 @@ export async function spawnOperator({ args = [], kubeconfig, env, program = BUND
     }),
   );
   const end = (signal: NodeJS.Signals) => (child.kill(signal), exited);
+  const logs = (): any[] => (output.match(/^\{.*\}(?=\n)/gm) ?? []).map((line) => JSON.parse(line));
   const probe = async (path: string) => {
     const response = await fetch(`http://${probes}${path}`);
     await response.text();
@@ -56,16 +57,17 @@ export async function spawnOperator({ args = [], kubeconfig, env, program = BUND
 
   return {
     child,
-    pid: child.pid!,
-    probesUrl: `http://${probes}`,
-    metricsUrl: `http://${metrics}/metrics`,
     /** The exit code, or null if a signal ended it. */
     exited,
     running: () => !ended.signal.aborted,
     /** Standard output and error so far. */
     output: () => output,
     /** The JSON lines of the output. */
-    logs: (): any[] => (output.match(/^\{.*\}(?=\n)/gm) ?? []).map((line) => JSON.parse(line)),
+    logs,
+    /** How many lines name this object. With --log-level=debug, each pass over it adds at least one. */
+    linesAbout: ({ metadata }: any) =>
+      logs().filter(({ namespace, name }) => namespace === metadata.namespace && name === metadata.name)
+        .length,
     /** The HTTP status of /healthz or /readyz. */
     probe,
     metrics: async () => (await fetch(`http://${metrics}/metrics`)).text(),

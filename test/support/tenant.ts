@@ -8,20 +8,8 @@ import { kinds } from '../../lib/resource/kinds.js';
 import { eventually } from '../../sandbox/index.js';
 import { type Cluster, website, WEBSITE } from './cluster.js';
 import { type FaultProxy, startProxy } from './fault-proxy.js';
+import { kubeconfigOf } from './objects.js';
 import type { Operator } from './program.js';
-
-export const LEASE = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease' };
-export const EVENT = { apiVersion: 'v1', kind: 'Event' };
-
-/** A kubeconfig with one context, from the fields of its cluster, user and context. */
-export const kubeconfigOf = (cluster: object, user: object, context: object = {}) => ({
-  apiVersion: 'v1',
-  kind: 'Config',
-  'current-context': 'test',
-  clusters: [{ name: 'test', cluster }],
-  users: [{ name: 'test', user }],
-  contexts: [{ name: 'test', context: { cluster: 'test', user: 'test', ...context } }],
-});
 
 export type Tenant = Awaited<ReturnType<typeof createTenant>>;
 

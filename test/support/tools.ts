@@ -1,6 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { afterAll, beforeAll } from '@jest/globals';
 import { parseAllDocuments } from 'yaml';
+import type { Cluster } from './cluster.js';
 import { fromRoot } from './program.js';
 
 /** The path of a program: the variable of its name (HELM for helm), or else in KUBEBUILDER_ASSETS or on PATH. */
@@ -30,4 +34,20 @@ export function codeBlock(page: string, fragment: string): string {
   const found = blocks.map((match) => match[1]!).filter((block) => block.includes(fragment));
   if (found.length !== 1) throw new Error(`${page} has ${found.length} code blocks with "${fragment}"`);
   return found[0]!;
+}
+
+/** The environment in which a script's `kubectl` is the sandbox's own, and talks to it. */
+export const kubectlEnvironment = (cluster: Cluster) => ({
+  KUBECONFIG: cluster.kubeconfig,
+  KUBECACHEDIR: join(cluster.dir, 'kubectl-cache'),
+  PATH: cluster.assets + delimiter + process.env.PATH,
+});
+
+/** The path of a folder that exists while the tests of the file, or of the enclosing `describe`, run. */
+export function useFolder(prefix: string): string {
+  // Not made at once, since no `afterAll` would remove it if the tests are skipped.
+  const path = join(tmpdir(), `${prefix}-${randomUUID()}`);
+  beforeAll(() => mkdirSync(path, { mode: 0o700 }));
+  afterAll(() => rmSync(path, { recursive: true, force: true }));
+  return path;
 }

@@ -1,24 +1,14 @@
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
 import type { ExecResult } from '../../sandbox/exec.js';
 import { exec, fromRoot, outputOf } from '../support/index.js';
-import { indexed, objectsIn } from '../support/tools.js';
+import { indexed, objectsIn, useFolder } from '../support/tools.js';
 import { comparableRender, isAdded } from './differences.js';
 import { adopted, routed, sites } from './sites.js';
 
 const RELEASE_DIR = process.env.RELEASE_DIR!;
-const tmp = mkdtempSync(join(tmpdir(), 'upgrade-'));
+const tmp = useFolder('upgrade');
 const [onRelease, onCheckout] = [join(tmp, 'release'), join(tmp, 'checkout')];
 const BIN = 'node_modules/website-operator/build/operator/main.js';
 
@@ -60,7 +50,6 @@ beforeAll(async () => {
   compiled = await exec(fromRoot('node_modules/.bin/tsc'), [], { cwd: onCheckout });
   cpSync(join(onCheckout, 'build'), join(onRelease, 'build'), { recursive: true });
 });
-afterAll(() => rmSync(tmp, { recursive: true, force: true }));
 
 test("the release's examples compile against the checkout's package", () => {
   expect(compiled).toEqual({ code: 0, stdout: '', stderr: '' });

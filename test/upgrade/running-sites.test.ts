@@ -1,5 +1,5 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import {
   cli,
@@ -13,7 +13,7 @@ import {
   website,
   WEBSITE,
 } from '../support/index.js';
-import { codeBlock, indexed, objectsIn } from '../support/tools.js';
+import { codeBlock, indexed, kubectlEnvironment, objectsIn } from '../support/tools.js';
 import { tutorialChildren } from '../support/tutorial.js';
 import { comparableChild } from './differences.js';
 import { adopted, edits, NAMESPACE, routed, sites as ordinarySites } from './sites.js';
@@ -22,7 +22,6 @@ import { adopted, edits, NAMESPACE, routed, sites as ordinarySites } from './sit
 
 const { RELEASE_DIR, UPSTREAM_CRDS } = process.env;
 const INSTALLATION = 'dist/website-operator.k8s.yaml';
-const REPLICA_SET = { apiVersion: 'apps/v1', kind: 'ReplicaSet' };
 const CHILD_KINDS = [
   kinds.Deployment,
   kinds.Service,
@@ -77,7 +76,7 @@ async function snapshot() {
   return {
     children: indexed(children),
     pods: identities(await list(kinds.Pod)),
-    replicaSets: identities(await list(REPLICA_SET)),
+    replicaSets: identities(await list(kinds.ReplicaSet)),
     sites: (await list(WEBSITE)).map((site) => ({
       name: site.metadata.name,
       url: site.status.url,
@@ -220,13 +219,7 @@ test("a change to the pods rolls out, with the checkout's pod template", async (
 test('the documented rollback to the release loses no field and no child', async () => {
   const fromDocs = (fragment: string, env: object = {}) =>
     exec('sh', ['-ec', codeBlock('docs/installing.md', fragment)], {
-      env: {
-        KUBECONFIG: cluster.kubeconfig,
-        KUBECACHEDIR: join(cluster.dir, 'kubectl-cache'),
-        PATH: cluster.assets + delimiter + process.env.PATH,
-        OLD: RELEASE_DIR,
-        ...env,
-      },
+      env: { ...kubectlEnvironment(cluster), OLD: RELEASE_DIR, ...env },
     });
   const spec = { service: { name: 'chosen' } };
   const newer = await cluster.ready(await cluster.client.create(website(NAMESPACE, 'newer', spec)));

@@ -1,23 +1,23 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect } from '@jest/globals';
-import { parseAllDocuments } from 'yaml';
 import { Client } from '../../../sandbox/client.js';
 import {
   condition,
+  EVENT,
   eventually,
-  fromRoot,
   kinds,
+  kubeconfigOf,
   type Operator,
   type OperatorOptions,
   outputOf,
   spawnOperator,
 } from '../../support/index.js';
+import { objectsInFile } from '../../support/tools.js';
 
 const NAME = 'website-operator';
-const EVENT = { apiVersion: 'v1', kind: 'Event' };
 /** By the reason that a site gives, those of the Warning events that its pods get. */
 const SYMPTOMS: Record<string, string[]> = {
   ContainerConfigError: ['Failed'],
@@ -30,6 +30,9 @@ const SYMPTOMS: Record<string, string[]> = {
 };
 
 export const unique = (prefix: string) => `${prefix}-${randomBytes(3).toString('hex')}`;
+
+/** The fields of a container that runs this shell script. */
+export const busybox = (script: string) => ({ image: 'busybox:latest', command: ['sh', '-c', script] });
 
 /** The command line that runs kubectl against the cluster under test, and never against the current context. */
 export function kubectlCommand(...args: string[]): [string, string[]] {
@@ -65,9 +68,7 @@ export type RealCluster = Awaited<ReturnType<typeof connect>>;
 
 async function connect() {
   // The operator under test runs beside the tests, so its Deployment is left out.
-  const shipped = parseAllDocuments(readFileSync(fromRoot(`dist/${NAME}.k8s.yaml`), 'utf8')).map((each) =>
-    each.toJS(),
-  );
+  const shipped = objectsInFile(`dist/${NAME}.k8s.yaml`);
   const admin = { kind: 'ServiceAccount', name: 'e2e-admin', namespace: NAME };
   const adminBinding = {
     apiVersion: 'rbac.authorization.k8s.io/v1',
@@ -100,13 +101,8 @@ async function connect() {
 
   async function kubeconfigFor(namespace: string, account: string) {
     const path = join(dir, unique('kubeconfig'));
-    const config = {
-      'current-context': 'e2e',
-      clusters: [{ name: 'e2e', cluster }],
-      users: [{ name: 'e2e', user: { token: await tokenFor(namespace, account) } }],
-      contexts: [{ name: 'e2e', context: { cluster: 'e2e', user: 'e2e', namespace } }],
-    };
-    writeFileSync(path, JSON.stringify({ apiVersion: 'v1', kind: 'Config', ...config }), { mode: 0o600 });
+    const config = kubeconfigOf(cluster, { token: await tokenFor(namespace, account) }, { namespace });
+    writeFileSync(path, JSON.stringify(config), { mode: 0o600 });
     return path;
   }
 
@@ -160,6 +156,9 @@ async function connect() {
     },
     clusterIP: async (namespace: string, service: string): Promise<string> =>
       (await client.get(kinds.Service, namespace, service)).spec.clusterIP,
+    /** Runs a shell script in one of the site's pods. */
+    inPod: ({ metadata: { namespace, name } }: any, script: string) =>
+      kubectl(['exec', '-n', namespace, `deploy/${name}-deployment`, '--', 'sh', '-c', script]),
     /** Runs the bundle, by default under the shipped ServiceAccount, until the file's tests end. */
     async startOperator(options: OperatorOptions = {}): Promise<Operator> {
       const operator = await spawnOperator({

@@ -61,15 +61,11 @@ export async function startTraefik(cluster: RealCluster, args: string[]) {
     namespace,
     podIP: pod.status.podIP as string,
     /** Asks Traefik for the URL, as if DNS led there. For HTTPS, `ca` must have signed the host's certificate. */
-    async get(url: string, { ca, port }: { ca?: string; port?: number } = {}) {
+    async get(url: string, { ca }: { ca?: string } = {}) {
       const { protocol, hostname, pathname } = new URL(url);
       const secure = protocol === 'https:';
       // A forward of its own, because a connection that is reset ends it.
-      const { local, close } = await forward(
-        cluster,
-        pod,
-        port ?? TRAEFIK_PORTS[secure ? 'websecure' : 'web'],
-      );
+      const { local, close } = await forward(cluster, pod, TRAEFIK_PORTS[secure ? 'websecure' : 'web']);
       try {
         const target = { host: '127.0.0.1', port: local, path: pathname, headers: { host: hostname } };
         const options = {

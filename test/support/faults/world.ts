@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { kinds, webSite } from '../../../lib/index.js';
 import { conditionOf } from '../../../lib/resource/health.js';
 import { eventually, type Sandbox } from '../../../sandbox/index.js';
+import { createQuota } from '../objects.js';
+import { podClasses } from '../pod-cases.js';
 import { playKubelet } from './kubelet.js';
 
 export interface Operator {
@@ -21,12 +23,6 @@ const NAMES = ['shop', 'www.example.com', '2048', 'long-name-'.repeat(8) + 'end'
 const PATIENCE_MS = 150_000;
 export const OWN_LABEL = 'example.org/only-on-the-site';
 export const FOREIGN_ANNOTATION = 'example.org/added-by-another';
-
-/** What the choices name, and admission wants to exist before it takes a pod. */
-const CLUSTER_OBJECTS = [
-  { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: { name: 'important' }, value: 1 },
-  { apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass', metadata: { name: 'sandboxed' }, handler: 'runc' },
-];
 
 export function siteAt({ namespace, name }: Place, spec: object = { image: 'nginx:latest' }) {
   const { apiVersion, kind } = webSite;
@@ -54,7 +50,7 @@ export class World {
 
   async populate(sites: number): Promise<void> {
     const { client } = this.sandbox;
-    for (const object of CLUSTER_OBJECTS) await client.apply(object);
+    for (const object of podClasses) await client.apply(object);
     await this.changeClass();
     for (let index = 0; index < sites; index++)
       this.places.push(await this.newPlace(NAMES[index % NAMES.length]));
@@ -63,11 +59,7 @@ export class World {
       ...{ apiVersion: 'v1', kind: 'Service', spec: { ports: [{ port: 5432 }] } },
       metadata: { name: 'shop-service', namespace: this.squatted.namespace },
     });
-    const quota = await client.create({
-      ...{ apiVersion: 'v1', kind: 'ResourceQuota', spec: { hard: { services: '0' } } },
-      metadata: { name: 'none', namespace: this.refused.namespace },
-    });
-    await eventually(async () => 'hard' in (await client.get(quota, this.refused.namespace, 'none')).status);
+    await createQuota(client, this.refused.namespace, 'none', { services: '0' });
     for (const place of [this.squatted, this.refused]) await client.create(siteAt(place));
     this.operator = await this.startOperator();
   }
