@@ -87,20 +87,9 @@ describe('inputs', () => {
     const urgent = await create('urgent', { priority: 'high' });
     await cluster.waitFor(urgent, 'Stalled', { reason: 'InputUnavailable', message: /priorityclasses/ });
     expect(await cluster.client.find(kinds.ConfigMap, namespace, 'urgent-out')).toBeUndefined();
-    await cluster.kubectl([
-      'create',
-      'clusterrole',
-      'reader',
-      '--verb=list,watch',
-      '--resource=priorityclasses',
-    ]);
-    await cluster.kubectl([
-      'create',
-      'clusterrolebinding',
-      'reader',
-      '--clusterrole=reader',
-      `--user=${user}`,
-    ]);
+    const grant = (...args: string[]) => cluster.kubectl(['create', ...args]);
+    await grant('clusterrole', 'reader', '--verb=list,watch', '--resource=priorityclasses');
+    await grant('clusterrolebinding', 'reader', '--clusterrole=reader', `--user=${user}`);
     await cluster.ready(urgent);
     expect((await out('urgent')).data.priority).toBe('7');
   });
@@ -240,16 +229,7 @@ describe('a Job with a time to live', () => {
       const pods = await cluster.client.list(kinds.Pod, namespace, { labelSelector: `job-name=${name}` });
       return pods.find(({ status }) => status.phase === 'Running') ?? false;
     });
-    await cluster.kubectl([
-      'patch',
-      'pod',
-      pod.metadata.name,
-      '-n',
-      namespace,
-      '--subresource=status',
-      '-p',
-      JSON.stringify({ status: { phase } }),
-    ]);
+    await cluster.client.patch(pod, { status: { phase } }, { subresource: 'status' });
   };
 
   test.concurrent(

@@ -1,49 +1,22 @@
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { App } from 'cdk8s';
 import { database } from '../../examples/database/resource.js';
 import { dnsRecord } from '../../examples/dns-record/resource.js';
 import { helloWorld } from '../../examples/hello-world/resource.js';
 import { tenant } from '../../examples/tenant/resource.js';
-import { defineResource, OperatorChart } from '../../lib/index.js';
-import { bundle } from '../../scripts/bundle.mjs';
+import { defineResource } from '../../lib/index.js';
 import { gone } from '../support/children.js';
 import { startDnsService } from '../support/dns-service.js';
-import { condition, EVENT, eventually, exec, fromRoot, kinds, useCluster } from '../support/index.js';
-
-const installation = (resource) =>
-  new OperatorChart(new App(), 'operator', { resources: [resource], image: 'unused' })
-    .toJson()
-    .filter(({ kind }) => kind !== 'Deployment');
+import { installation, instance, startExample } from '../support/examples.js';
+import { condition, EVENT, eventually, fromRoot, kinds, useCluster } from '../support/index.js';
 
 const cluster = useCluster({
   dist: false,
   manifests: [tenant, database, dnsRecord, helloWorld].flatMap(installation),
 });
 
-/** Bundles an operator, and runs it with only the rights that its own installation gives it. */
-async function start({ manager }, main: string, env = {}) {
-  const program = await bundle(join(cluster.dir, `${main.replaceAll('/', '-')}.mjs`), main);
-  const kubeconfig = await cluster.kubeconfigFor(manager, manager);
-  const run = () => cluster.startOperator({ program, kubeconfig, env, args: ['--log-level=debug'] });
-  const command = (args: string[], object?: object) =>
-    exec(process.execPath, [program, ...args], {
-      input: JSON.stringify(object),
-      env: { ...env, KUBECONFIG: cluster.kubeconfig },
-    });
-  return { run, command, operator: await run(), user: `system:serviceaccount:${manager}:${manager}` };
-}
-
-const instance = ({ apiVersion, kind }, namespace, name, spec) => ({
-  apiVersion,
-  kind,
-  metadata: { namespace, name },
-  spec,
-});
-
 describe('Tenant', () => {
   let example;
-  beforeAll(async () => void (example = await start(tenant, 'examples/tenant/main.ts')));
+  beforeAll(async () => void (example = await startExample(cluster, tenant, 'examples/tenant/main.ts')));
   const team = (name, members = [{ group: 'devs', role: 'edit' }]) =>
     instance(tenant, undefined, name, { quota: { pods: 5 }, members });
 
@@ -126,7 +99,7 @@ describe('Tenant', () => {
 
 describe('Database', () => {
   let example;
-  beforeAll(async () => void (example = await start(database, 'examples/database/main.ts')));
+  beforeAll(async () => void (example = await startExample(cluster, database, 'examples/database/main.ts')));
   const orders = (namespace, spec = {}, name = 'orders') =>
     instance(database, namespace, name, { size: '1Gi', storageClassName: 'late', ...spec });
   const login = (namespace) => cluster.client.get(kinds.Secret, namespace, 'orders-login');
@@ -223,7 +196,7 @@ describe('DnsRecord', () => {
   let example, service;
   beforeAll(async () => {
     service = await startDnsService();
-    example = await start(dnsRecord, 'examples/dns-record/main.ts', {
+    example = await startExample(cluster, dnsRecord, 'examples/dns-record/main.ts', {
       DNS_API_URL: service.url,
       DNS_CHECK_MS: '1000',
     });
@@ -297,7 +270,7 @@ describe('DnsRecord', () => {
 
 test('v1alpha1 becomes v1 and is then withdrawn, with the stored instance and its pod intact', async () => {
   const spec = { message: 'Hello' };
-  const old = await start(helloWorld, 'examples/hello-world/main.ts');
+  const old = await startExample(cluster, helloWorld, 'examples/hello-world/main.ts');
   const { metadata } = await cluster.ready(
     await cluster.client.create(instance(helloWorld, 'default', 'hello', spec)),
   );
@@ -307,22 +280,15 @@ test('v1alpha1 becomes v1 and is then withdrawn, with the stored instance and it
 
   const v1 = defineResource({ ...helloWorld, version: 'v1' });
   await cluster.install(...installation(defineResource({ ...v1, alsoServes: ['v1alpha1'] })));
-  await start(v1, 'test/fixtures/hello-v1-main.ts');
+  await startExample(cluster, v1, 'test/fixtures/hello-v1-main.ts');
   await eventually(async () =>
     expect((await pod()).metadata).toMatchObject({ uid, ownerReferences: [{ apiVersion: v1.apiVersion }] }),
   );
 
   // The steps of docs/definitions.md.
   await cluster.kubectl(['annotate', 'helloworlds', '--all', '--all-namespaces', 'example.com/stored-as=v1']);
-  await cluster.kubectl([
-    'patch',
-    'crd',
-    'helloworlds.example.com',
-    '--subresource=status',
-    '--type=merge',
-    '-p',
-    '{"status":{"storedVersions":["v1"]}}',
-  ]);
+  const storedAsV1 = ['--subresource=status', '--type=merge', '-p', '{"status":{"storedVersions":["v1"]}}'];
+  await cluster.kubectl(['patch', 'crd', 'helloworlds.example.com', ...storedAsV1]);
   await cluster.install(...installation(v1));
   await eventually(async () => !(await cluster.client.find(helloWorld, 'default', 'hello')));
   expect(await cluster.ready(instance(v1, 'default', 'hello', spec))).toMatchObject({

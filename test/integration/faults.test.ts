@@ -1,86 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
+import { scenario, unseen } from '../support/disturbance.js';
 import { type Call, failure } from '../support/fault-proxy.js';
-import { eventually, kinds, type Operator, useCluster, website } from '../support/index.js';
+import { eventually, useCluster } from '../support/index.js';
 import { sample, type Tenant, useTenants } from '../support/tenant.js';
 
 const cluster = useCluster();
 const inTenant = useTenants(cluster);
-const TEXT = 'héllo, 世界 🌍';
-
-/**
- * Starts on five settled sites. `disturb` then makes every kind of change, and `caughtUp` waits until the operator
- * has followed them all, without exiting, and without writing to any child that did not call for it.
- */
-async function scenario(tenant: Tenant, kubeconfig?: string) {
-  const { client } = cluster;
-  const { namespace } = tenant;
-  const budget = (site: string) => client.find(kinds.PodDisruptionBudget, namespace, `${site}-pdb`);
-  const operator: Operator = await tenant.start([], { kubeconfig });
-  const sites = await Promise.all([
-    ...['edited', 'damaged', 'deleted'].map((name) => tenant.create(name)),
-    ...['shrunk', 'untouched'].map((name) => tenant.create(name, { replicas: 2 })),
-  ]);
-  for (const site of sites) await cluster.ready(site);
-  const {
-    'damaged-service': lost,
-    'deleted-service': _,
-    'deleted-deployment': __,
-    ...kept
-  } = await tenant.converged();
-  const since = Date.now();
-
-  return {
-    operator,
-    async disturb() {
-      await tenant.create('created', { env: [{ name: 'TEXT', value: TEXT }] });
-      await tenant.edit('edited', { image: 'nginx:edited' });
-      await tenant.edit('shrunk', { replicas: 1 });
-      await client.delete(await tenant.service('damaged'));
-      await client.delete(website(namespace, 'deleted'));
-    },
-    async caughtUp() {
-      const uids = await tenant.converged(90_000);
-      const caughtUpAt = Date.now();
-      expect(uids).toMatchObject(kept);
-      expect(uids['damaged-service']).not.toBe(lost);
-      await eventually(async () => {
-        expect(await budget('shrunk')).toBeUndefined();
-        expect(await client.list(kinds.Deployment, namespace)).toHaveLength(5);
-        expect(await client.list(kinds.Service, namespace)).toHaveLength(5);
-        const metrics = await operator.metrics();
-        expect(sample(metrics, 'operator_instances')).toBe(5);
-        expect(sample(metrics, 'operator_instances', 'state="ready"')).toBe(5);
-      });
-      expect((await tenant.deployment('created')).spec.template.spec.containers[0].env).toEqual([
-        { name: 'TEXT', value: TEXT },
-      ]);
-
-      const writes = tenant.writes({ since }).filter(({ resource }) => resource !== 'events');
-      const deleted = writes.filter(({ verb, name }) => verb === 'delete' && !name?.startsWith('deleted'));
-      expect(new Set(deleted.map(({ name }) => name))).toEqual(new Set(['shrunk-pdb']));
-      expect(writes.filter(({ name }) => name?.startsWith('untouched-'))).toEqual([]);
-      expect(await operator.probe('/healthz')).toBe(200);
-      return caughtUpAt;
-    },
-  };
-}
-
-/** Keeps the operator from seeing `change`: its watches stay open, but end with `finish` and carry nothing. */
-async function unseen({ proxy }: Tenant, change: () => Promise<void>, finish: (call: Call) => void) {
-  const held: Call[] = [];
-  const kindsWatched = new Set(
-    proxy.calls
-      .filter(({ verb, resource }) => verb === 'watch' && resource !== 'httproutes')
-      .map(({ resource }) => resource),
-  );
-  proxy.handle = (call) => (call.verb === 'watch' ? held.push(call) : call.forward());
-  proxy.cut();
-  await eventually(() => held.length >= kindsWatched.size);
-  await change();
-  proxy.heal();
-  held.forEach(finish);
-}
 
 const listsSince = ({ proxy }: Tenant, since: number) =>
   proxy.calls.filter(
@@ -90,7 +16,7 @@ const listsSince = ({ proxy }: Tenant, since: number) =>
 test.concurrent(
   'connections that go silent are noticed, and caught up on within 60 s',
   inTenant(async (tenant) => {
-    const { disturb, caughtUp } = await scenario(tenant);
+    const { disturb, caughtUp } = await scenario(cluster, tenant);
     tenant.proxy.silence();
     const silencedAt = Date.now();
     await disturb();
@@ -112,7 +38,7 @@ test.concurrent(
 test.concurrent(
   'a withdrawn permission is never read as an empty list, and work resumes when it is given back',
   inTenant(async (tenant) => {
-    const { operator, disturb, caughtUp } = await scenario(tenant);
+    const { operator, disturb, caughtUp } = await scenario(cluster, tenant);
     const role = tenant.access.find(({ kind, rules }) => kind === 'Role' && rules.length > 1);
     // Writing stays allowed, so that a cache that emptied itself would show as writes.
     const blind = role.rules.map((rule: any) => ({
@@ -147,7 +73,7 @@ test.concurrent(
 test.concurrent(
   'bursts of 5xx are ridden out, whether from the API server or as a gateway page',
   inTenant(async (tenant) => {
-    const { disturb, caughtUp } = await scenario(tenant);
+    const { disturb, caughtUp } = await scenario(cluster, tenant);
     const seen = new Map<string, number>();
     // Each kind of request meets a burst of its own. They are short, as a site's backoff doubles through all of them.
     tenant.proxy.handle = (call) => {
@@ -190,7 +116,7 @@ test.concurrent.each([
 test.concurrent(
   'after a 429 nothing is sent again before Retry-After',
   inTenant(async (tenant) => {
-    const { disturb, caughtUp } = await scenario(tenant);
+    const { disturb, caughtUp } = await scenario(cluster, tenant);
     const refusedAt = new Map<string, number>();
     const waits = new Map<string, number>();
     tenant.proxy.handle = (call) => {
@@ -219,7 +145,7 @@ test.concurrent.each([
   ],
 ])('a 410 %s leads to a fresh list', (_how, expire) =>
   inTenant(async (tenant) => {
-    const { disturb, caughtUp } = await scenario(tenant);
+    const { disturb, caughtUp } = await scenario(cluster, tenant);
     const since = Date.now();
     await unseen(tenant, disturb, expire);
     await caughtUp();
@@ -230,7 +156,7 @@ test.concurrent.each([
 test.concurrent(
   'a 410 between the pages of a list starts it again, and half a list is never taken for the whole',
   inTenant(async (tenant) => {
-    const { disturb, caughtUp } = await scenario(tenant);
+    const { disturb, caughtUp } = await scenario(cluster, tenant);
     const expired = new Set<string>();
     const pageByTwos = (call: Call) => {
       const { searchParams } = call.url;
@@ -251,7 +177,7 @@ test.concurrent(
 test.concurrent(
   'replies that are cut mid-line or mid-character lose nothing, and nor do those that arrive split there',
   inTenant(async (tenant) => {
-    const { disturb, caughtUp } = await scenario(tenant);
+    const { disturb, caughtUp } = await scenario(cluster, tenant);
     const cut = new Set<string>();
     const mangle = (call: Call) =>
       call.forward((chunk) => {
@@ -289,6 +215,7 @@ test.concurrent(
   inTenant(async (tenant) => {
     const tokenFile = tenant.file(tenant.token);
     const { operator, disturb, caughtUp } = await scenario(
+      cluster,
       tenant,
       tenant.kubeconfig(tenant.proxy.url, { tokenFile }),
     );

@@ -1,99 +1,20 @@
-import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
-import { connect, createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import { createServer } from 'node:net';
 import { networkInterfaces } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
-import { afterEach, describe, expect, test } from '@jest/globals';
-import { KubeClient } from '../../operator/kube/client.js';
-import { loadConnection, loadOperatorConnection } from '../../cli/connection/config.js';
-import { startProxy } from '../support/fault-proxy.js';
-import { kubeconfigOf, OPERATOR_USER, outputOf, useCluster } from '../support/index.js';
+import { describe, expect, test } from '@jest/globals';
+import { loadOperatorConnection } from '../../cli/connection/config.js';
+import { tunnel, useConnections } from '../support/connections.js';
+import { kubeconfigOf, OPERATOR_USER, useCluster } from '../support/index.js';
 
 const cluster = useCluster({ controllerManager: false });
-const REVIEW = {
-  apiVersion: 'authentication.k8s.io/v1',
-  kind: 'SelfSubjectReview',
-  plural: 'selfsubjectreviews',
-};
 const hasIPv6 = Object.values(networkInterfaces()).some((list) =>
   list?.some(({ address }) => address === '::1'),
 );
 const testIPv6 = hasIPv6 ? test : test.skip;
 
-const cleanUps: (() => unknown)[] = [];
-afterEach(() => cleanUps.splice(0).forEach((cleanUp) => cleanUp()));
-
-const token = () => cluster.tokenFor('website-operator', 'website-operator');
-const server = (fields: object = {}) => ({
-  server: cluster.server,
-  'certificate-authority-data': btoa(cluster.ca),
-  ...fields,
-});
-
-/** Writes the files into a new folder, and gives a function that makes their paths. */
-function folder(files: Record<string, string | Buffer | object>) {
-  const root = mkdtempSync(join(cluster.dir, 'config-'));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true });
-    const plain = typeof content === 'string' || Buffer.isBuffer(content);
-    writeFileSync(join(root, name), plain ? content : JSON.stringify(content), { mode: 0o700 });
-  }
-  return (...names: string[]) => names.map((name) => join(root, name)).join(delimiter);
-}
-const config = (...parts: Parameters<typeof kubeconfigOf>) =>
-  folder({ config: kubeconfigOf(...parts) })('config');
-
-const open = (KUBECONFIG: string, context?: string) => asker(loadConnection({ context }, { KUBECONFIG }));
-
-function asker(connection: ReturnType<typeof loadConnection>) {
-  const client = new KubeClient(connection);
-  cleanUps.push(() => client.close());
-  const body = { apiVersion: REVIEW.apiVersion, kind: REVIEW.kind };
-  return async () => (await client.request<any>({ method: 'POST', kind: REVIEW, body })).status.userInfo;
-}
-
-/** Who the API server takes us for, which must be who it takes kubectl for. */
-async function whoAmI(KUBECONFIG: string, context = '') {
-  const args = ['auth', 'whoami', '-o=json', `--context=${context}`, `--cache-dir=${cluster.dir}/cache`];
-  const kubectl = JSON.parse(await outputOf(join(cluster.assets, 'kubectl'), args, { env: { KUBECONFIG } }));
-  const ours = await open(KUBECONFIG, context)();
-  expect(ours).toEqual(kubectl.status.userInfo);
-  return ours.username;
-}
-
-async function front(options?: Parameters<typeof startProxy>[1], authority = cluster.authority) {
-  const proxy = await startProxy({ ...cluster, authority }, options);
-  cleanUps.push(proxy.close);
-  return proxy;
-}
-
-async function listen(listener: Server) {
-  listener.on('connection', (socket) => cleanUps.push(() => socket.destroy()));
-  cleanUps.push(() => listener.close());
-  await once(listener.listen(0, '127.0.0.1'), 'listening');
-  return `127.0.0.1:${(listener.address() as AddressInfo).port}`;
-}
-
-/** Joins the socket to `target`, whatever it asked the proxy for. */
-function tunnel(socket: Socket, target: string, greeting: string | Buffer) {
-  const { hostname, port } = new URL(target);
-  const upstream = connect(Number(port), hostname.replace(/[[\]]/g, ''), () => {
-    socket.write(greeting);
-    socket.pipe(upstream).pipe(socket);
-  });
-  for (const end of [socket, upstream]) end.on('error', () => undefined);
-  socket.on('close', () => upstream.destroy());
-}
-
-async function httpProxy(target: string) {
-  const asked: object[] = [];
-  const listener = createHttpServer().on('connect', ({ url, headers }, socket: Socket) => {
-    asked.push({ url, authorization: headers['proxy-authorization'] });
-    tunnel(socket, target, 'HTTP/1.1 200 OK\r\n\r\n');
-  });
-  return { address: await listen(listener), asked };
-}
+const { token, server, folder, config, open, asker, whoAmI, front, listen, httpProxy } =
+  useConnections(cluster);
 
 describe('credentials', () => {
   test('a client certificate works inline, and from files relative to the kubeconfig', async () => {

@@ -95,11 +95,10 @@ test('without even the CRD, only the site that needs a class stalls, until the c
 
 test("Exposed follows the class's IngressClass and issuer, and the given host is claimed", async () => {
   await isNotExposed(docs, 'IngressClassMissing', /traefik/);
-  const metadata = { name: 'traefik' };
   await cluster.client.create({
     apiVersion: 'networking.k8s.io/v1',
     kind: 'IngressClass',
-    metadata,
+    metadata: { name: 'traefik' },
     spec: { controller: 'a.test/b' },
   });
   const status = { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } };

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { toYaml } from '../../lib/index.js';
+import { beforeRollout, siteWithJob } from '../support/before-rollout.js';
 import { readySite, webContainer } from '../support/children.js';
 import { cli, EVENT, eventually, kinds, loseStatus, page, useCluster, website } from '../support/index.js';
 
@@ -7,48 +8,7 @@ const cluster = useCluster();
 beforeAll(() => cluster.startOperator());
 
 describe('beforeRollout', () => {
-  const beforeRollout = { command: ['migrate'] };
-
-  async function create(spec: object = {}) {
-    const { client } = cluster;
-    const namespace = await cluster.namespace();
-    const site = await client.create(website(namespace, 'shop', { beforeRollout, ...spec }));
-    const deployment = () => client.find(kinds.Deployment, namespace, 'shop-deployment');
-    const jobs = () => client.list(kinds.Job, namespace);
-    return {
-      site,
-      namespace,
-      deployment,
-      jobs,
-      patch: (change: object) => client.patch(site, { spec: change }),
-      running: async () => [(await deployment()).spec.replicas, webContainer(await deployment()).image],
-      runs: () => cluster.writes({ namespace, resource: 'jobs' }).filter(({ code }) => code === 201).length,
-      /** Does what the kubelet does when the Job's container exits. */
-      async finish(exitCode: number, message?: string) {
-        await cluster.waitFor(site, 'Reconciling', { reason: 'BeforeRolloutRunning' });
-        const pod = await eventually(async () => {
-          const [job, ...older] = await jobs();
-          const labelSelector = `batch.kubernetes.io/controller-uid=${job.metadata.uid}`;
-          const pods = await client.list(kinds.Pod, namespace, { labelSelector });
-          return (older.length === 0 && pods.find(({ status }) => status.phase === 'Running')) ?? false;
-        });
-        const container = {
-          name: 'web',
-          image: 'any',
-          ready: false,
-          restartCount: 0,
-          state: { terminated: { exitCode, message } },
-        };
-        const status = {
-          phase: exitCode ? 'Failed' : 'Succeeded',
-          conditions: null,
-          containerStatuses: [container],
-        };
-        await client.patch(pod, { status }, { subresource: 'status' });
-        return pod;
-      },
-    };
-  }
+  const create = (spec?: object) => siteWithJob(cluster, spec);
 
   test.concurrent('runs once for each template, and no pod of it starts before', async () => {
     const env = [{ name: 'DB', value: 'db' }];

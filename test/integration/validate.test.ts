@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import fc from 'fast-check';
-import { defineResource, OperatorChart, s, validate, webSite } from '../../lib/index.js';
+import { OperatorChart, validate, webSite } from '../../lib/index.js';
 import { crdOf } from '../../lib/install/crd.js';
 import { App } from 'cdk8s';
+import { sampler } from '../fixtures/sampler-resource.js';
 import { eventually, useCluster, website } from '../support/index.js';
 import { defineResource as defineUnchecked } from '../../lib/resource/define.js';
 import { definitionCases, propsOf } from '../support/definition-cases.js';
@@ -11,45 +11,8 @@ import { fullNetworkSpec } from '../support/network-cases.js';
 import { fullPodSpec } from '../support/pod-cases.js';
 import { fullReleaseSpec } from '../support/release-cases.js';
 import { fullSpec, siteCases } from '../support/site-cases.js';
+import { fieldsOf, generate } from '../support/slips.js';
 
-/** Uses what the schema vocabulary offers and WebSite does not. */
-const sampler = defineResource({
-  group: 'example.org',
-  version: 'v1',
-  kind: 'Sampler',
-  schema: {
-    spec: s.object({
-      ...Object.fromEntries(
-        ['cidr', 'date', 'date-time', 'ipv4', 'ipv6', 'uuid'].map((format) => [
-          format.replace('-', ''),
-          s.optional(s.string({ format })),
-        ]),
-      ),
-      short: s.optional(s.string({ minLength: 2, maxLength: 3 })),
-      word: s.optional(s.string({ pattern: String.raw`^\S+\-.\s?$` })),
-      ratio: s.optional(s.number({ minimum: 0, maximum: 1 })),
-      size: s.optional(s.intOrString({ pattern: '^[0-9]+%$', minimum: 0 })),
-      amount: s.optional(s.quantity()),
-      choice: s.optional(s.oneOf({ namespace: s.string(), 'by-number': s.integer() })),
-      values: s.optional(s.anyObject({ maxProperties: 2 })),
-      anything: s.optional(s.anyValue()),
-      anythings: s.optional(
-        s.object({ list: s.optional(s.array(s.anyValue())), map: s.optional(s.map(s.anyValue())) }),
-      ),
-      fixed: s.optional(s.immutable(s.string())),
-      fixedValues: s.optional(s.immutable(s.anyObject())),
-      disk: s.optional(
-        s.object({
-          size: s.optional(s.quantity()),
-          type: s.optional(s.object({ name: s.immutable(s.string()) })),
-        }),
-      ),
-      nested: s.withDefault(s.object({ inner: s.withDefault(s.integer(), 7) }), {}),
-    }),
-  },
-  owns: [],
-  render: () => undefined,
-});
 const crdsOf = (...resources: any[]) =>
   new OperatorChart(new App(), 'chart', { resources, image: 'sampler' })
     .toJson()
@@ -153,60 +116,6 @@ test('validate agrees with the API server on metadata, status and nulls', async 
   ];
   expect(await disagreements(admission, documents)).toEqual([]);
 });
-
-type Path = (string | number)[];
-const pathsIn = (value: any, path: Path = []): Path[] =>
-  Object.entries(typeof value === 'object' && value ? value : {}).flatMap(([key, member]) => {
-    const step = Array.isArray(value) ? Number(key) : key;
-    return [[...path, step], ...pathsIn(member, [...path, step])];
-  });
-
-const ODD_VALUES = [null, '', 'x', 0, -1, 1, 11, 0.5, 65536, 2 ** 31, true, false, [], {}, '😀'.repeat(63)];
-const ODD_CHARACTERS = [...' \n\r\t/.-_:*%@01aAéΩ😀+=e', '\u00a0', '..', '::'];
-
-/** One small slip somewhere in a spec. */
-const slip = fc
-  .tuple(
-    fc.nat(),
-    fc.nat(),
-    fc.nat(9),
-    fc.constantFrom<any>(...ODD_VALUES),
-    fc.constantFrom(...ODD_CHARACTERS),
-  )
-  .map(([where, at, how, value, character]) => (spec: any) => {
-    const paths = pathsIn(spec);
-    const path = paths[where % paths.length];
-    if (!path) return;
-    const parent = path.slice(0, -1).reduce((object, step) => object[step], spec);
-    const key = path.at(-1)!;
-    const old = parent[key];
-    const edit = (text: string) => {
-      const index = at % ([...text].length + 1);
-      return [...text].toSpliced(index, how % 2, character).join('');
-    };
-    if (how === 0) delete parent[key];
-    else if (how === 1 && Array.isArray(parent)) parent.push(old);
-    else if (how === 1) parent[edit(String(key))] = old;
-    else if (how > 3 && typeof old === 'string') parent[key] = edit(old);
-    else if (how > 3 && typeof old === 'number') parent[key] = old + (at % 3) - 1;
-    else parent[key] = JSON.parse(JSON.stringify(value));
-  });
-
-function generate(parts: object[], base: object, numRuns: number) {
-  const specs = fc
-    .tuple(
-      fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 2 }),
-      fc.array(slip, { maxLength: 2 }),
-    )
-    .map(([chosen, slips]) => {
-      const spec = JSON.parse(JSON.stringify(Object.assign({}, ...chosen)));
-      for (const apply of slips) apply(spec);
-      return { ...base, ...spec };
-    });
-  return fc.sample(specs, { seed: Number(process.env.SEED ?? 5), numRuns, unbiased: true });
-}
-
-const fieldsOf = (spec: object) => Object.entries(spec).map(([name, value]) => ({ [name]: value }));
 
 test('validate agrees with the API server on generated sites', async () => {
   const small = siteCases.filter(({ field, spec }) => !field && JSON.stringify(spec).length < 1000);
