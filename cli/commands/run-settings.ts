@@ -1,6 +1,6 @@
+import type { LOG_LEVELS } from '../../lib/install/flags.js';
 import type { ConnectionOptions } from '../connection/config.js';
 
-export const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 export const LOG_FORMATS = ['json', 'text'] as const;
 
 /** The flags of `run`. */

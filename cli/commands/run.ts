@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { LOG_LEVELS, MAX_CONCURRENCY } from '../../lib/install/flags.js';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
-import { DEFAULTS, LOG_FORMATS, LOG_LEVELS, type RunSettings } from './run-settings.js';
+import { DEFAULTS, LOG_FORMATS, type RunSettings } from './run-settings.js';
 
 /** For whatever outlives the operator, such as a credential plugin that hangs. */
 const EXIT_DEADLINE_MS = 1000;
@@ -75,6 +76,6 @@ function parseBoolean(text: string): boolean {
 }
 
 function parseCount(text: string): number {
-  if (!/^[1-9]\d{0,2}$/.test(text)) throw new InvalidArgumentError('Write a whole number from 1 to 999.');
-  return Number(text);
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_CONCURRENCY) return Number(text);
+  throw new InvalidArgumentError(`Write a whole number from 1 to ${MAX_CONCURRENCY}.`);
 }

@@ -1,8 +1,8 @@
 import { canonicalJson, isRecord, valueAt } from '../../lib/core/json.js';
-import { type KubeObject, sameKind } from '../../lib/core/objects.js';
+import { type KubeObject, LAST_APPLIED, sameKind } from '../../lib/core/objects.js';
 import { kinds } from '../../lib/resource/kinds.js';
 
-const BOOKKEEPING = ['deployment.kubernetes.io/revision', 'kubectl.kubernetes.io/last-applied-configuration'];
+const BOOKKEEPING = ['deployment.kubernetes.io/revision', LAST_APPLIED];
 
 /** Sorted, and without what the server makes up, which would differ from one run to the next. */
 export function withoutNoise({ metadata, status, ...fields }: KubeObject, isNew: boolean): unknown {

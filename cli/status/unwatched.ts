@@ -1,10 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fullName, type Kind, type KubeObject, keyOf, type ObjectMeta } from '../../lib/core/objects.js';
+import {
+  fullName,
+  type Kind,
+  type KubeObject,
+  keyOf,
+  LEASE,
+  type ObjectMeta,
+} from '../../lib/core/objects.js';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
 import type { Api } from '../../operator/kube/api.js';
 import { listInPages } from '../../operator/kube/pages.js';
 import { getOrUndefined } from '../../operator/kube/requests.js';
-import { LEASE, type Lease } from '../../operator/runtime/leader/lease.js';
+import type { Lease } from '../../operator/runtime/leader/lease.js';
 import { servedBy } from './served.js';
 
 const POLL_MS = 500;

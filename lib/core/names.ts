@@ -4,6 +4,10 @@ import { digest } from './json.js';
 export const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
 export const DNS_NAME = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
 export const LABEL_WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
+/** A label's whole value, which may be empty. */
+export const LABEL_VALUE = new RegExp(`^(${LABEL_WORD})?$`);
+/** A DNS label that starts with a letter, as the name of a Service or of a kind's plural must. */
+export const LETTER_FIRST_NAME = /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/;
 
 /** The longest label value, and the longest name of a Service. */
 const MAX_LENGTH = 63;

@@ -66,6 +66,10 @@ export interface Kind<Live extends KubeObject = KubeObject> {
 }
 
 export const EVENT: Kind = { apiVersion: 'v1', kind: 'Event', plural: 'events' };
+export const LEASE: Kind = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', plural: 'leases' };
+
+/** The annotation in which `kubectl apply` keeps a copy of the whole object. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 type Typed = Pick<Kind, 'apiVersion' | 'kind'>;
 

@@ -2,7 +2,7 @@ import { DNS_NAME } from '../core/names.js';
 import type { ResourceDefinition } from '../resource/define.js';
 import { parseShardSelector } from '../resource/shard.js';
 
-export const LOG_LEVELS = ['debug', 'info', 'warn', 'error'];
+export const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 export const MAX_CONCURRENCY = 999;
 export const NAMESPACE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const LEASE_NAME = new RegExp(`^${DNS_NAME}$`);
@@ -64,6 +64,6 @@ export function checkFlags(
   if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MAX_CONCURRENCY) {
     refuse('concurrency', concurrency, `a whole number from 1 to ${MAX_CONCURRENCY}`);
   }
-  if (logLevel && !LOG_LEVELS.includes(logLevel))
+  if (logLevel && !LOG_LEVELS.some((level) => level === logLevel))
     refuse('logLevel', logLevel, `one of ${LOG_LEVELS.join(', ')}`);
 }

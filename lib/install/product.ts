@@ -1,3 +1,4 @@
+import { LETTER_FIRST_NAME } from '../core/names.js';
 import type { ResourceDefinition } from '../resource/define.js';
 import { parseImage } from './image.js';
 
@@ -22,13 +23,12 @@ export interface Product extends Application {
   readonly description: string;
 }
 
-const NAME = /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const SEMANTIC_VERSION = /^(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[a-z0-9-]+(\.[a-z0-9-]+)*)?$/;
 
 export function applicationOf({ resources, application }: Application, caller: string): string {
   const [first] = resources;
   if (!first) throw new Error(`${caller}: "resources" is empty, so there is nothing to install`);
-  if (application === undefined || NAME.test(application)) return application ?? first.manager;
+  if (application === undefined || LETTER_FIRST_NAME.test(application)) return application ?? first.manager;
   throw new Error(`${caller}: "application" must be up to 63 lower-case letters, digits and hyphens`);
 }
 

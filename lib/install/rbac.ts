@@ -1,6 +1,6 @@
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { EVENT, groupOf, type Kind } from '../core/objects.js';
+import { EVENT, groupOf, type Kind, LEASE } from '../core/objects.js';
 import type { Permission, ResourceDefinition } from '../resource/define.js';
 import type { Input } from '../resource/facts.js';
 import { inputsOf } from '../resource/released.js';
@@ -9,7 +9,6 @@ import type { Identity } from './identity.js';
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
 const READ = ['get', 'list', 'watch'];
 const FOLLOW = ['list', 'watch'];
-const LEASES = { apiVersion: 'coordination.k8s.io/v1', plural: 'leases' };
 
 function allow(kind: Omit<Kind, 'kind'>, verbs: readonly string[], subresource?: string): k8s.PolicyRule {
   const resource = subresource ? `${kind.plural}/${subresource}` : kind.plural;
@@ -122,7 +121,7 @@ export function grantOptionalInputs(
 export class LeaseAccess extends Grant {
   constructor(scope: Construct, id: string, identity: Identity) {
     const { name, namespace } = identity;
-    const rules = [allow(LEASES, ['get', 'create', 'update'])];
+    const rules = [allow(LEASE, ['get', 'create', 'update'])];
     super(scope, id, { identity, name: `${name}-leader-election`, namespace, rules });
   }
 }

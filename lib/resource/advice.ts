@@ -104,7 +104,7 @@ export const rolloutAdvice: AdviceTable = {
 };
 
 /** The reasons that an HTTPRoute's health gives. */
-export const routeAdvice: AdviceTable = {
+const routeAdvice: AdviceTable = {
   RouteRejected: {
     cause: 'The Gateway refuses the HTTPRoute.',
     next: "Check the listener's `hostname` and `allowedRoutes`, and the `sectionName` that the route asks for.",

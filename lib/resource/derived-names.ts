@@ -1,5 +1,6 @@
 import { type ApiObject, App, Chart } from 'cdk8s';
 import { valueAt } from '../core/json.js';
+import { LETTER_FIRST_NAME } from '../core/names.js';
 import { childId, type KubeObject, sameKind } from '../core/objects.js';
 import { InvalidSpecError, StallError } from './errors.js';
 import type { Facts } from './facts.js';
@@ -9,7 +10,6 @@ import type { Render, RenderedChild } from './render.js';
 // cdk8s derives the name of a child that has none, and cdk8s-plus a workload's selector, from the construct's path.
 // Released operators' children carry those, so they stay as they are, and this file catches what goes wrong with them.
 
-const SERVICE_NAME = /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const STATEFUL_SET_NAME = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
 /** A derived name ends in the start of its construct's address. */
 const DERIVED_NAME = /-c8[0-9a-f]{6}$/;
@@ -32,7 +32,7 @@ export class RenderChart extends Chart {
     const name = super.generateObjectName(object);
     const isService = sameKind(object, kinds.Service);
     if (!isService && !sameKind(object, kinds.StatefulSet)) return name;
-    if ((isService ? SERVICE_NAME : STATEFUL_SET_NAME).test(name)) return name;
+    if ((isService ? LETTER_FIRST_NAME : STATEFUL_SET_NAME).test(name)) return name;
     if (this.#facts.child<KubeObject>(isService ? kinds.Service : kinds.StatefulSet, name)) return name;
     const legal = name.replace(/[._]/g, '-').replace(/^(?![a-z])/, 'x');
     // The hash at the end keeps it unique.
@@ -62,7 +62,7 @@ function checkSelector({ kind, manifest }: RenderedChild, live: KubeObject): voi
 
 function checkNew(manifest: KubeObject, { children, leftovers }: Render, facts: Facts): void {
   const { name } = manifest.metadata;
-  if (sameKind(manifest, kinds.Service) && !SERVICE_NAME.test(name)) {
+  if (sameKind(manifest, kinds.Service) && !LETTER_FIRST_NAME.test(name)) {
     throw new InvalidSpecError(
       `The render names a Service ${JSON.stringify(name)}, but such a name must start with a letter and have at most 63 lower-case letters, digits and "-". Choose another name, or have the render use childName, which suits every instance.`,
     );

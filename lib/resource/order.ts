@@ -35,7 +35,7 @@ export function pruneAfter(scope: IConstruct, live: KubeObject, replacements: re
   noteLeftover(scope, live, { replacements });
 }
 
-export interface LeftoverNote {
+interface LeftoverNote {
   readonly id: string;
   readonly keep?: boolean;
   readonly replacements?: readonly IConstruct[];
@@ -68,7 +68,7 @@ export function dependOnNamespaces(root: IConstruct): void {
   }
 }
 
-export interface Ordered {
+interface Ordered {
   readonly object: ApiObject;
   readonly dependsOn: readonly ApiObject[];
   readonly afterReady: readonly ApiObject[];

@@ -27,7 +27,7 @@ export interface RenderedChild {
 type Placed = Pick<RenderedChild, 'kind' | 'manifest'>;
 
 /** What becomes of a leftover, which is a live child that the render does not emit. */
-export interface LeftoverRule {
+interface LeftoverRule {
   /** The ids of the children that must be in place before it is pruned. @default all of them */
   readonly after?: readonly string[];
   /** Asked last, with the rendered children as they are after the writes. */

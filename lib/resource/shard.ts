@@ -1,7 +1,6 @@
 import { UserError } from '../core/errors.js';
-import { LABEL_WORD } from '../core/names.js';
+import { LABEL_VALUE, LABEL_WORD } from '../core/names.js';
 
-const LABEL_VALUE = new RegExp(`^(${LABEL_WORD})?$`);
 const REQUIREMENT =
   /^(?<key>[\w./-]+)(?:\s*(?<sign>==?|!=)(?<value>.*)|\s+(?<set>in|notin)\s*\((?<values>.*)\))?$/;
 

@@ -1,10 +1,8 @@
 import { isRecord } from '../core/json.js';
-import { DNS_LABEL, DNS_NAME, LABEL_WORD } from '../core/names.js';
+import { DNS_LABEL, DNS_NAME, LABEL_VALUE, LABEL_WORD } from '../core/names.js';
 import { type JsonSchema, s } from '../schema/builders.js';
 import type { Issue, Path } from '../schema/issue.js';
 
-/** The annotation into which a plain `kubectl apply` copies the manifest. */
-export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 export const MAX_ANNOTATION_BYTES = 256 * 1024;
 const QUALIFIED_NAME = new RegExp(`^((?=[^/]{1,253}/)${DNS_NAME}/)?${LABEL_WORD}$`);
 const WORD_RULE = "up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end";
@@ -30,7 +28,7 @@ export const metadataSchema: JsonSchema = s.object({
     }),
   ),
   labels: s.optional(
-    s.map(s.string({ description: `Empty, or ${WORD_RULE}.`, pattern: `^(${LABEL_WORD})?$` })),
+    s.map(s.string({ description: `Empty, or ${WORD_RULE}.`, pattern: LABEL_VALUE.source })),
   ),
   annotations: s.optional(s.map(s.string())),
   finalizers: s.optional(s.array(s.string())),

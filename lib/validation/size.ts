@@ -1,8 +1,8 @@
 import { isRecord } from '../core/json.js';
-import type { KubeObject } from '../core/objects.js';
+import { type KubeObject, LAST_APPLIED } from '../core/objects.js';
 import { fieldSchema, type JsonSchema } from '../schema/builders.js';
 import type { Issue } from '../schema/issue.js';
-import { LAST_APPLIED, MAX_ANNOTATION_BYTES } from './metadata.js';
+import { MAX_ANNOTATION_BYTES } from './metadata.js';
 
 /** etcd's default bound on a request, and so on an object. */
 export const ETCD_REQUEST_BYTES = 1.5 * 1024 * 1024;

@@ -32,7 +32,7 @@ export function renderSite(scope: Construct, site: Site, facts: Facts<SiteState>
   routing?.node.addDependency(service);
   // A site that is to be fenced in is not exposed before it is, by a route or by a port on the nodes.
   const isOutside = (site.spec.service?.type ?? 'ClusterIP') !== 'ClusterIP';
-  for (const door of [routing, isOutside && service]) if (door && policy) afterReady(door, policy);
+  for (const entry of [routing, isOutside && service]) if (entry && policy) afterReady(entry, policy);
   if (isHeld) pruneDespiteHold(scope, facts, [service, routing]);
 }
 

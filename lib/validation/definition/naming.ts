@@ -1,16 +1,15 @@
-import { DNS_NAME } from '../../core/names.js';
+import { DNS_NAME, LETTER_FIRST_NAME } from '../../core/names.js';
 import type { ResourceDefinition } from '../../resource/define.js';
 import { quote } from '../../schema/issue.js';
 import type { Mistake } from './mistake.js';
 
-const WORD = /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const COLUMN_TYPES = ['string', 'integer', 'number', 'boolean', 'date'];
 
 /** What the API server would refuse in a CRD outside its schema. */
 export function* namingMistakes(definition: ResourceDefinition): Generator<Mistake> {
   const { kind, version, alsoServes = [], plural, shortNames = [] } = definition;
   // The kind of its list must be legal too.
-  if (![kind, `${kind}List`].every((each) => WORD.test(each.toLowerCase()))) {
+  if (![kind, `${kind}List`].every((each) => LETTER_FIRST_NAME.test(each.toLowerCase()))) {
     const mend = 'Use up to 59 letters and digits, starting with a letter, such as "Database"';
     yield { field: 'kind', problem: `${quote(kind)} is not a legal kind`, mend };
   }
@@ -28,7 +27,7 @@ export function* namingMistakes(definition: ResourceDefinition): Generator<Mista
 function* words(field: string, names: readonly string[], example: string): Generator<Mistake> {
   const mend = `Use up to 63 lower-case letters, digits and "-", starting with a letter, such as "${example}"`;
   for (const name of names) {
-    if (!WORD.test(name)) yield { field, problem: `${quote(name)} is not a legal name`, mend };
+    if (!LETTER_FIRST_NAME.test(name)) yield { field, problem: `${quote(name)} is not a legal name`, mend };
   }
 }
 

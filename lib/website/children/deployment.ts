@@ -6,6 +6,7 @@ import { Manifest } from '../../resource/manifest.js';
 import type { PodTemplate } from '../../resource/template.js';
 import { ADOPT_ANNOTATION, SITE_LABEL } from '../schema/reserved.js';
 import { PROGRESS_DEADLINE_SECONDS } from '../schema/releases.js';
+import { MAX_INT32 } from '../schema/rules.js';
 import type { WebSiteSpec } from '../schema/spec.js';
 import { childMetadata, deploymentName, isAdopted, selectorOf, type Site } from './site.js';
 import { RELEASED_LABEL } from './undo.js';
@@ -15,7 +16,7 @@ const PULL_SECONDS = 300;
 /** Adopted pods do not drain. After a pause, kube-proxy is idle and drops each of them at once. */
 const ADOPTED_MIN_READY_SECONDS = 3;
 
-export interface SiteDeploymentProps {
+interface SiteDeploymentProps {
   readonly site: Site;
   readonly template: PodTemplate;
   /** The Deployment as it is in the cluster. */
@@ -78,7 +79,7 @@ function deadlineForSlowStart({ startupProbe, healthCheck }: WebSiteSpec): numbe
   const startup = startupProbe
     ? initialDelaySeconds + periodSeconds * failureThreshold
     : (healthCheck?.startupSeconds ?? 0);
-  const deadline = Math.min(startup + PULL_SECONDS, 2 ** 31 - 1);
+  const deadline = Math.min(startup + PULL_SECONDS, MAX_INT32);
   return deadline > PROGRESS_DEADLINE_SECONDS ? deadline : undefined;
 }
 

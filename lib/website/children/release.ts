@@ -16,7 +16,7 @@ import type { SiteState } from './state.js';
 import { beforeUndo, isUndone, releasedVersion } from './undo.js';
 import { followBranch } from './watcher.js';
 
-export interface ReleaseProps {
+interface ReleaseProps {
   readonly site: Site;
   readonly facts: Facts<SiteState>;
 }

@@ -1,5 +1,5 @@
 import { isRecord } from '../../core/json.js';
-import { LAST_APPLIED } from '../../validation/metadata.js';
+import { LAST_APPLIED } from '../../core/objects.js';
 import { unlessEmpty } from '../children/empty.js';
 import { TEMPLATE_ANNOTATION } from '../schema/reserved.js';
 import { controllerOf, type Source } from './source.js';

@@ -1,11 +1,11 @@
-import { DNS_NAME, LABEL_WORD } from '../../core/names.js';
+import { DNS_NAME, LABEL_VALUE } from '../../core/names.js';
 import { IP_ADDRESS } from './addresses.js';
 import { NOT_EMPTY, OBJECT_NAME, type Refinements, SHORT_NAME } from './core-refinement.js';
 import { onlyWith, valuesSuitOperator } from './rules.js';
 import { keysLike, LABEL_KEY } from './text.js';
 
 const KEY = { maxLength: 317, pattern: LABEL_KEY.source };
-const VALUE = { pattern: `^(${LABEL_WORD})?$` };
+const VALUE = { pattern: LABEL_VALUE.source };
 export const LABELS = { each: VALUE, rules: [keysLike(LABEL_KEY)] };
 const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
 const WEIGHT = { minimum: 1, maximum: 100 };

@@ -1,3 +1,4 @@
+import { LAST_APPLIED } from '../../core/objects.js';
 import { type Infer, type InferInput, s } from '../../schema/builders.js';
 import { containerFields, containerRules, extraContainerFields, image, serverFields } from './containers.js';
 import { content } from './content.js';
@@ -74,10 +75,7 @@ export const webSiteSpec = s.object(
       annotations(
         'Added to every child, but not to the pods.',
         // The Deployment controller and kubectl write these.
-        reservedKeys([
-          'deployment.kubernetes.io/revision',
-          'kubectl.kubernetes.io/last-applied-configuration',
-        ]),
+        reservedKeys(['deployment.kubernetes.io/revision', LAST_APPLIED]),
       ),
     ),
   },

@@ -1,4 +1,4 @@
-import { DNS_LABEL, DNS_NAME, LABEL_WORD } from '../../core/names.js';
+import { DNS_LABEL, DNS_NAME, LABEL_VALUE, LABEL_WORD } from '../../core/names.js';
 import type { StringMap } from '../../core/objects.js';
 import { type Notes, type Rule, s, type Schema, withNotes } from '../../schema/builders.js';
 import { celMatches, matching } from './rules.js';
@@ -56,7 +56,7 @@ export function labelText(description: string): Schema<string> {
   return s.string({
     description,
     maxLength: 63,
-    rules: [matching(new RegExp(`^(${LABEL_WORD})?$`), message)],
+    rules: [matching(LABEL_VALUE, message)],
   });
 }
 

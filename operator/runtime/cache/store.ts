@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type KubeObject, keyOf } from '../../../lib/core/objects.js';
+import { type KubeObject, keyOf, LAST_APPLIED } from '../../../lib/core/objects.js';
 import { isPlaceholder } from '../../../lib/resource/terms.js';
 import type { WatchEvent } from '../../kube/api.js';
 import { Lookup } from './lookup.js';
@@ -13,9 +13,6 @@ export interface StoreOptions<T> {
   /** Unlike `onChange`, it also hears of our own writes. */
   onStored?(before: T | undefined, after: T | undefined): void;
 }
-
-/** kubectl's copy of the whole object, which would double it. */
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 const versionOf = (object: KubeObject | undefined): bigint => BigInt(object?.metadata.resourceVersion ?? 0);
 const countOf = (object: KubeObject | undefined): number => (object && !isPlaceholder(object) ? 1 : 0);
@@ -112,7 +109,7 @@ export class Store<T extends KubeObject> {
 
   #keep(live: KubeObject): T | undefined {
     const kept = this.#options.keep(live);
-    // It is fresh from the server, so nobody else holds it.
+    // kubectl's copy would double the object, which is fresh from the server, so nobody else holds it.
     if (kept?.metadata.annotations) Reflect.deleteProperty(kept.metadata.annotations, LAST_APPLIED);
     return kept;
   }

@@ -3,10 +3,11 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { messageOf, UserError } from '../../../lib/core/errors.js';
+import { LEASE } from '../../../lib/core/objects.js';
 import type { Api, ApiRequest } from '../../kube/api.js';
 import { hasCode, tolerate } from '../../kube/errors.js';
 import { LeaseFence, RENEW_DEADLINE_MS } from './fence.js';
-import { heldBy, isFree, LEASE, released, sight, type Lease, type Sighting } from './lease.js';
+import { heldBy, isFree, released, sight, type Lease, type Sighting } from './lease.js';
 
 const RENEW_EVERY_MS = 2000;
 /** Faster than client-go, at whose pace a hand-over can take 23 s. */
@@ -169,12 +170,8 @@ export class Election {
 
   #write(lease: Lease, signal: AbortSignal): Promise<Lease> {
     const annotations = { ...lease.metadata.annotations, ...this.#options.annotations };
-    const body = {
-      apiVersion: LEASE.apiVersion,
-      kind: LEASE.kind,
-      ...lease,
-      metadata: { ...lease.metadata, annotations },
-    };
+    const { apiVersion, kind } = LEASE;
+    const body = { apiVersion, kind, ...lease, metadata: { ...lease.metadata, annotations } };
     const { name, resourceVersion } = lease.metadata;
     return this.#request(
       resourceVersion ? { method: 'PUT', name, body, signal } : { method: 'POST', body, signal },

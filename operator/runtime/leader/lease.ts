@@ -1,6 +1,4 @@
-import type { Kind, ObjectMeta } from '../../../lib/core/objects.js';
-
-export const LEASE: Kind = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', plural: 'leases' };
+import type { ObjectMeta } from '../../../lib/core/objects.js';
 
 /** Kubernetes' usual value. */
 const LEASE_DURATION_SECONDS = 15;
