@@ -6,13 +6,13 @@ import { StallError } from './errors.js';
 import type { Instance } from './instance.js';
 
 /**
- * Stalls an instance that was written for a newer version of the operator, as after a rollback. A render that
+ * The error that stalls an instance that was written for a newer version of the operator, as after a rollback. A render that
  * passed over one of its fields would prune or undo what that field asked for.
  */
-export function refuseUnknownFields({ schema }: ResourceDefinition, { spec }: Instance): void {
+export function unknownFieldIn({ schema }: ResourceDefinition, { spec }: Instance): StallError | undefined {
   const path = firstUnknown(schema.spec, spec);
-  if (!path) return;
-  throw new StallError(
+  if (!path) return undefined;
+  return new StallError(
     'UnknownField',
     `This version of the operator does not know what ${fieldName(['spec', ...path])} asks for, so it changes no child. Upgrade the operator, or change that field.`,
   );

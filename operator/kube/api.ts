@@ -36,10 +36,7 @@ export interface WatchEvent {
   readonly object: KubeObject;
 }
 
-export interface WatchRequest extends Target {
-  readonly query: Query;
-  readonly signal: AbortSignal;
-  readonly deadlineMs: number;
+export interface WatchRequest extends Target, Required<Pick<ApiRequest, 'query' | 'signal' | 'deadlineMs'>> {
   readonly metadataOnly?: boolean;
   /** Called when the server has accepted the watch. */
   readonly onOpen?: () => void;

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeObject } from '../../lib/core/objects.js';
 import type { Api, ApiRequest, WatchEvent, WatchRequest } from './api.js';
+import type { Batcher } from './batcher.js';
 import { type Connection, hostOf } from './connection.js';
 import type { Credentials } from './credentials.js';
 import { ApiError, hasCode } from './errors.js';
@@ -27,6 +28,7 @@ export interface ClientOptions {
   /** @default "kube-operator" */
   readonly userAgent?: string;
   readonly fence?: Fence;
+  readonly batcher?: Batcher;
   /** Told of every attempt. `code` is undefined when no answer came. */
   readonly onAttempt?: (method: string, code: number | undefined) => void;
 }
@@ -45,7 +47,8 @@ export class KubeClient implements Api {
   }
 
   request<T = KubeObject>(request: ApiRequest): Promise<T> {
-    return this.#send(request, () => jsonReader<T>(request.onText));
+    const answer = this.#send(request, () => jsonReader<T>(request.onText));
+    return this.#options.batcher?.follow(answer) ?? answer;
   }
 
   watch(request: WatchRequest, onEvent: (event: WatchEvent) => void): Promise<void> {
@@ -94,7 +97,7 @@ export class KubeClient implements Api {
   ): Promise<T> {
     const { server } = this.#connection;
     const { userAgent = 'kube-operator', onAttempt } = this.#options;
-    const { method, signal, contentType = 'application/json' } = request;
+    const { method, signal, onWarning, contentType = 'application/json' } = request;
     if (this.#pool?.certificates !== credentials.certificates) {
       this.#pool?.dropIdle();
       this.#pool = new Pool(this.#connection, credentials);
@@ -115,22 +118,13 @@ export class KubeClient implements Api {
       },
     };
     let answered = false;
-    const onStatus = (code: number, warning?: string): void => {
+    const onStatus = (code: number): void => {
       answered = true;
-      if (warning) request.onWarning?.(warning);
       onAttempt?.(method, code);
       if (code === 200) request.onOpen?.();
     };
     try {
-      return await exchange({
-        options,
-        body,
-        deadlineMs,
-        signal,
-        reader,
-        onStatus,
-        maySend: fence && (() => fence.isOpen()),
-      });
+      return await exchange({ options, body, deadlineMs, signal, reader, onStatus, onWarning, fence });
     } catch (error) {
       if (!answered && error instanceof NoAnswerError) onAttempt?.(method, undefined);
       throw error;

@@ -16,8 +16,9 @@ export interface Exchange<T> {
   readonly signal?: AbortSignal;
   readonly reader: Reader<T>;
   /** Asked at the last moment, once there is a connection to send on. */
-  readonly maySend?: () => boolean;
-  readonly onStatus: (code: number, warning?: string) => void;
+  readonly fence?: { isOpen(): boolean };
+  readonly onStatus: (code: number) => void;
+  readonly onWarning?: (header: string) => void;
 }
 
 /** No answer came, or only part of one. */
@@ -74,7 +75,8 @@ function receive<T>(plan: Exchange<T>): Promise<Reader<T>> {
     request.on('response', (response) => {
       answered = true;
       const code = response.statusCode ?? 0;
-      plan.onStatus(code, response.headers.warning);
+      plan.onStatus(code);
+      if (plan.onWarning && response.headers.warning) plan.onWarning(response.headers.warning);
       const reader = code >= 200 && code < 300 ? plan.reader : refusalReader(code, response.headers);
       response.setEncoding('utf8');
       response.on('error', () => noAnswer('the reply was cut short', 'ECONNRESET'));
@@ -91,12 +93,10 @@ function receive<T>(plan: Exchange<T>): Promise<Reader<T>> {
       });
     });
 
-    const { maySend, body } = plan;
-    if (!maySend) request.end(body);
-    else
-      whenConnected(request, () =>
-        maySend() ? request.end(body) : noAnswer('the write was held back', undefined, true),
-      );
+    const { fence, body } = plan;
+    const holdBack = (): void => noAnswer('the write was held back', undefined, true);
+    if (fence) whenConnected(request, () => (fence.isOpen() ? request.end(body) : holdBack()));
+    else request.end(body);
   });
 }
 

@@ -46,7 +46,9 @@ async function createAgent(connection: Connection, { secureContext }: Credential
   await config.applyToHTTPSOptions(options);
 
   const agent = options.agent as https.Agent;
-  Object.assign(agent.options, {
+  // Each request copies the options, and client-node leaves a dozen that are undefined.
+  const given = Object.entries(agent.options).filter(([, value]) => value !== undefined);
+  agent.options = Object.assign(Object.fromEntries(given), {
     // Given as PEM instead, the certificates would be parsed for each connection and copied for each request.
     secureContext,
     rejectUnauthorized: !insecure,

@@ -6,7 +6,7 @@ import { instanceOf } from '../../lib/resource/instance.js';
 import type { Receipt } from '../../lib/resource/object-schema.js';
 import { type Render, renderGraph } from '../../lib/resource/render.js';
 import { stateToStore, storedState } from '../../lib/resource/state.js';
-import { refuseUnknownFields } from '../../lib/resource/unknown-fields.js';
+import { unknownFieldIn } from '../../lib/resource/unknown-fields.js';
 import type { Change } from './change.js';
 import { Children, StartOver } from './children.js';
 import type { Cluster, Parent, ParentFields } from './cluster.js';
@@ -29,14 +29,14 @@ export interface Outcome {
   readonly againInMs: number;
   /** Whether there is a child that no watch covers. */
   readonly polls?: boolean;
+  /** Set if the spec asks for what the definition does not know, so that no hook can be trusted with it. */
+  readonly unknownField?: StallError;
 }
 
 type Attempt = Omit<Outcome, 'suspended' | 'againInMs'>;
 
 /** One pass over one instance: gather the facts, advance the state, render, and make the children match. */
 export class Pass {
-  /** What has been written so far. It stays true if the pass then fails. */
-  readonly changes: Change[] = [];
   readonly #children: Children;
   #inputs: InputReader = () => undefined;
   #againInMs = Infinity;
@@ -47,6 +47,8 @@ export class Pass {
     /** It is replaced by each `save`. */
     public parent: Parent,
     inventory: readonly Receipt[] = parent.status?.inventory ?? [],
+    /** Takes each write as it is made, so it is complete even if the pass then fails. */
+    private readonly changes: Change[] = [],
   ) {
     this.#children = new Children(cluster, definition, parent, inventory);
   }
@@ -78,8 +80,9 @@ export class Pass {
     let suspended = false;
     let found: Attempt = { failures: [], kept: [] };
     const failures: Failure[] = [];
+    const unknownField = unknownFieldIn(this.definition, this.parent);
     try {
-      refuseUnknownFields(this.definition, this.parent);
+      if (unknownField) throw unknownField;
       if (this.parent.metadata.deletionTimestamp)
         failures.push(...(await cleanUp(this, external, finalizer)));
       else {
@@ -92,7 +95,8 @@ export class Pass {
       if (!isFromHook(error)) throw error;
       failures.push(hookFailure(error));
     }
-    return { ...found, failures: [...failures, ...found.failures], suspended, againInMs: this.#againInMs };
+    failures.push(...found.failures);
+    return { ...found, failures, suspended, unknownField, againInMs: this.#againInMs };
   }
 
   async save(fields: ParentFields): Promise<void> {
@@ -105,13 +109,10 @@ export class Pass {
     const isStored = (): boolean => canonicalJson(this.parent.status?.state) === canonicalJson(state);
     if (isStored()) return;
     await this.save({ status: { observedGeneration: -1, ...this.parent.status, state } });
-    // Which objects an instance reads may follow from its state.
+    const advice = "The API server dropped part of status.state. Apply this operator's CRD.";
+    // Which objects an instance reads may follow from its state, even from the part that was stored.
     this.#inputs = await this.cluster.inputs(this.parent);
-    if (isStored()) return;
-    throw new StallError(
-      'StateNotStored',
-      "The API server dropped part of status.state. Apply this operator's CRD.",
-    );
+    if (!isStored()) throw new StallError('StateNotStored', advice);
   }
 
   /** A child may turn out to be other than we thought. The render may depend on it, so all is decided again. */

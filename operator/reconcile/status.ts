@@ -1,4 +1,4 @@
-import { type ResourceDefinition, type Verdict } from '../../lib/resource/define.js';
+import type { ResourceDefinition, Verdict } from '../../lib/resource/define.js';
 import { StallError } from '../../lib/resource/errors.js';
 import { type Facts, NO_FACTS } from '../../lib/resource/facts.js';
 import {
@@ -18,7 +18,7 @@ import type { Parent } from './cluster.js';
 const MAX_MESSAGE_LENGTH = 32_768;
 
 /** What the status is to say. */
-export interface Findings {
+export interface Situation {
   readonly health: Health;
   readonly suspended: boolean;
   readonly facts: Facts;
@@ -26,31 +26,24 @@ export interface Findings {
   readonly inventory: readonly Receipt[];
 }
 
-/** The whole status that the findings call for. `now` is used only for what has changed. */
+/** The whole status that the situation calls for. `now` is used only for what has changed. */
 export function statusFor(
   definition: ResourceDefinition,
   parent: Parent,
-  findings: Findings,
+  situation: Situation,
   now: Date,
   onThrow?: (error: unknown) => void,
 ): CommonStatus {
-  const { health, suspended, facts, children, inventory } = findings;
+  const { health, suspended, facts, children, inventory } = situation;
   const observedGeneration = parent.metadata.generation ?? 0;
   const time = now.toISOString().replace(/\.\d+/, '');
   const condition = (type: string, { status, reason, message }: Verdict): Required<Condition> => {
     const previous = conditionOf(parent, type);
-    const since = previous?.status === status ? previous.lastTransitionTime : undefined;
-    return {
-      type,
-      status,
-      reason,
-      message: shortened(message),
-      observedGeneration,
-      lastTransitionTime: since ?? time,
-    };
+    const lastTransitionTime = (previous?.status === status && previous.lastTransitionTime) || time;
+    return { type, status, reason, message: shortened(message), observedGeneration, lastTransitionTime };
   };
 
-  const ready = condition('Ready', readiness(findings));
+  const ready = condition('Ready', readiness(situation));
   const abnormal = health.state === 'failed' ? 'Stalled' : 'Reconciling';
   const standard =
     suspended || health.state === 'ready' ? [] : [condition(abnormal, { ...ready, status: 'True' })];
@@ -90,11 +83,11 @@ export function statusWithoutHooks(
   const conditions = Object.fromEntries(
     present.map((type) => [type, (): Verdict => ({ ...health, status: 'Unknown' })]),
   );
-  const findings = { health, inventory, suspended: false, facts: NO_FACTS, children: [] };
-  return statusFor({ ...definition, conditions, status: () => parent.status }, parent, findings, now);
+  const situation = { health, inventory, suspended: false, facts: NO_FACTS, children: [] };
+  return statusFor({ ...definition, conditions, status: () => parent.status }, parent, situation, now);
 }
 
-function readiness({ health, suspended }: Findings): Verdict {
+function readiness({ health, suspended }: Situation): Verdict {
   const { status, reason, message } =
     health.state === 'ready'
       ? ({ status: 'True', reason: 'Available', message: 'Every child is up to date and available' } as const)
@@ -125,15 +118,12 @@ export function statusChange(
   before: CommonStatus | undefined,
   after: CommonStatus,
 ): 'none' | 'progress' | 'news' {
+  if (before?.observedGeneration !== after.observedGeneration) return 'news';
   if (canonicalJson(before) === canonicalJson(after)) return 'none';
   const isUnsettled = after.conditions?.some(({ type, status }) => type === 'Ready' && status !== 'True');
   return isUnsettled && before && essence(before) === essence(after) ? 'progress' : 'news';
 }
 
-function essence({ observedGeneration, inventory, conditions }: CommonStatus): string {
-  return canonicalJson([
-    observedGeneration,
-    inventory,
-    conditions?.map(({ type, status, reason }) => [type, status, reason]),
-  ]);
+function essence({ inventory, conditions }: CommonStatus): string {
+  return canonicalJson([inventory, conditions?.map(({ type, status, reason }) => [type, status, reason])]);
 }

@@ -37,10 +37,8 @@ export class ChildWriter {
       return await this.cluster.apply(kind, this.#manifest(current, whole), current);
     } catch (error) {
       if (!hasCode(error, 422) || isStale(error)) throw error;
-      const manifest = this.#manifest(live, whole);
-      await (mustRecreate(kind, error)
-        ? this.#remove(live, error)
-        : this.#overwrite(live, manifest, drifted, error));
+      if (mustRecreate(kind, error)) await this.#remove(live, error);
+      else await this.#overwrite(live, this.#manifest(live, whole), drifted, error);
       return undefined;
     }
   }
@@ -124,7 +122,6 @@ export class ChildWriter {
 }
 
 function mustRecreate({ recreate = false }: OwnedKind, refusal: ApiError): boolean {
-  return typeof recreate === 'boolean'
-    ? recreate
-    : refusedFields(refusal).some((field) => recreate.includes(field));
+  if (typeof recreate === 'boolean') return recreate;
+  return refusedFields(refusal).some((field) => recreate.includes(field));
 }

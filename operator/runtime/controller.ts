@@ -8,7 +8,7 @@ import { missingKindAdvice } from '../../lib/resource/missing-kind.js';
 import { CachedCluster } from './cache/cached-cluster.js';
 import { Caches, SharedCaches } from './cache/caches.js';
 import { weightOf } from './cache/packing.js';
-import { type Parent } from '../reconcile/cluster.js';
+import type { Parent } from '../reconcile/cluster.js';
 import { type Kind, keyOf } from '../../lib/core/objects.js';
 import { messageOf, stackOf, UserError } from '../../lib/core/errors.js';
 import type { Api } from '../kube/api.js';
@@ -62,11 +62,8 @@ export class Controller {
     options: ControllerOptions,
   ) {
     this.#options = options;
-    this.#queue = new WorkQueue(
-      options.concurrency,
-      () => options.observer.queued(),
-      (key) => weightOf(this.#instance(key)),
-    );
+    const weigh = (key: string): number => weightOf(this.#instance(key));
+    this.#queue = new WorkQueue(options.concurrency, () => options.observer.queued(), weigh);
     const enqueue = (key: string, priority: Priority): void => this.#queue.add(key, priority);
     const onAttempt = (): unknown => this.#events.emit('attempt');
     const shared = (this.#shared = new SharedCaches(definition));
@@ -129,17 +126,13 @@ export class Controller {
     for (const { parents } of this.#scopes) yield* parents.store.values();
   }
 
-  #cachesOf(key: string): Caches | undefined {
-    return this.#shared.byNamespace.get(undefined) ?? this.#shared.byNamespace.get(namespaceOf(key));
-  }
-
   #instance(key: string): Parent | undefined {
-    return this.#cachesOf(key)?.parents.store.get(key);
+    return this.#shared.of(namespaceOf(key))?.parents.store.get(key);
   }
 
   async #worker(): Promise<void> {
     for (let work = await this.#queue.take(); work; work = await this.#queue.take()) {
-      const caches = this.#cachesOf(work.key);
+      const caches = this.#shared.of(namespaceOf(work.key));
       let restMs = 0;
       if (caches?.isUsable) restMs = await this.#pass(work, caches);
       else caches?.putOff(work.key);
@@ -150,11 +143,13 @@ export class Controller {
   }
 
   /** Gives how long the instance must rest afterwards. */
-  async #pass({ key, waitedMs }: Work, caches: Caches): Promise<number> {
+  async #pass({ key, waitedMs, hasNews }: Work, caches: Caches): Promise<number> {
     const started = performance.now();
     const instance = this.#instance(key);
     caches.lookout.forget(key);
-    const result = instance ? await this.#reconcile(instance, caches) : { ...NOTHING_TO_DO, requests: 0 };
+    const result = instance
+      ? await this.#reconcile(instance, caches, hasNews)
+      : { ...NOTHING_TO_DO, requests: 0 };
 
     const { changes, stalled } = result;
     const repaired = changes.some(({ action }) => action === 'repaired' || action === 'adopted');
@@ -166,21 +161,21 @@ export class Controller {
     return repairs > FIGHT.repairs ? FIGHT_PAUSE_MS : 0;
   }
 
-  async #reconcile(instance: Parent, caches: Caches): Promise<Counted> {
+  async #reconcile(instance: Parent, caches: Caches, hasNews: boolean): Promise<Counted> {
     let requests = 0;
     const api: Api = {
       request: (request) => (requests++, this.#options.api.request(request)),
       watch: (request, onEvent) => this.#options.api.watch(request, onEvent),
     };
     const cluster = new CachedCluster(api, this.definition, caches, this.#shared, instance);
-    const backlog = this.#queue.hasBacklog(namespaceOf(keyOf(instance)));
-    const result = await this.#reconciler.reconcile(api, cluster, instance, backlog);
-    if ((result.pollInMs ?? Infinity) < Infinity)
+    const hasBacklog = this.#queue.hasBacklog(namespaceOf(keyOf(instance)));
+    const result = await this.#reconciler.reconcile(api, cluster, instance, { hasBacklog, hasNews });
+    if (result.pollInMs < Infinity)
       for (const kind of cluster.strangers) caches.lookout.watches.get(kind)?.want();
     return { ...result, requests };
   }
 
-  #schedule(key: string, { error, againInMs, pollInMs = Infinity, requests }: Counted): PassReport['result'] {
+  #schedule(key: string, { error, againInMs, pollInMs, requests }: Counted): PassReport['result'] {
     if (againInMs < Infinity) this.#queue.addAfter(key, Math.min(Math.max(againInMs, 0), RESYNC_MS));
     const instance = this.#instance(key);
     const isStalled = instance !== undefined && conditionOf(instance, 'Stalled')?.status === 'True';
@@ -200,12 +195,8 @@ export class Controller {
     return error instanceof LostRace ? 'requeue' : 'error';
   }
 
-  #log(
-    { metadata: { namespace, name } }: Parent,
-    { changes, error, stalled, thrown = [] }: Result,
-    fighting: boolean,
-  ): void {
-    const { log } = this.#options;
+  #log({ metadata }: Parent, { changes, error, stalled, thrown }: Result, fighting: boolean): void {
+    const [{ log }, { namespace, name }] = [this.#options, metadata];
     const pass = { kind: this.definition.kind, namespace, name, reconcileID: randomUUID() };
     if (changes.length > 0) log.info({ ...pass, changes }, 'changed children');
     else log.debug(pass, 'changed no child');

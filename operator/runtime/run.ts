@@ -3,10 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
 import { Controller, type ControllerOptions } from './controller.js';
+import { Batcher } from '../kube/batcher.js';
 import { KubeClient, type Fence } from '../kube/client.js';
 import type { Connection } from '../kube/connection.js';
 import { Election, type ElectionOptions } from './leader/election.js';
-import type { Observer } from './telemetry/observer.js';
+import type { Observer, PassReport } from './telemetry/observer.js';
 import { EventRecorder } from './telemetry/events.js';
 import { createLogger } from './telemetry/log.js';
 import { Metrics } from './telemetry/metrics.js';
@@ -47,13 +48,15 @@ export class Operator {
   constructor(options: OperatorOptions) {
     this.#options = options;
     const { connection, scope, lease, concurrency, logLevel, logFormat } = options;
-    const log = (this.#log = createLogger(logLevel, logFormat, () => this.#metrics.droppedLines.inc()));
+    const { counters } = this.#metrics;
+    const onUnread = (): void => counters.operator_log_lines_dropped_total.inc();
+    const log = (this.#log = createLogger(logLevel, logFormat, onUnread));
     log.info({ server: connection.server.origin, ...scope }, 'starting');
 
     this.#election = lease && new Election({ ...lease, api: this.#connect(), log });
     const api = this.#connect(this.#election?.fence);
     this.#events = new EventRecorder(api, (cause) => {
-      this.#metrics.droppedEvents.inc();
+      counters.operator_events_dropped_total.inc();
       log.debug({ cause }, 'dropped an event');
     });
     const shared = { ...scope, api, log, concurrency };
@@ -88,13 +91,9 @@ export class Operator {
 
   async #work(stop: AbortSignal): Promise<void> {
     this.#metrics.startedWorking();
-    const drained = Promise.all(this.#controllers.map((controller) => controller.work(stop))).then(() =>
-      this.#events.flush(),
-    );
-    await Promise.race([
-      drained,
-      aborted(stop).then(() => sleep(DRAIN_DEADLINE_MS, undefined, { ref: false })),
-    ]);
+    const ended = Promise.all(this.#controllers.map((controller) => controller.work(stop)));
+    const late = aborted(stop).then(() => sleep(DRAIN_DEADLINE_MS, undefined, { ref: false }));
+    await Promise.race([ended.then(() => this.#events.flush()), late]);
   }
 
   async #listen(): Promise<void> {
@@ -104,13 +103,10 @@ export class Operator {
       const bound = await serve(flag, address, routes, this.#end.signal);
       if (bound) this.#log.info({ address: bound, paths: Object.keys(routes) }, 'listening');
     };
+    const refusals = (): string[] => controllers.flatMap((controller) => controller.refusals());
     await open('--health-probe-bind-address', healthProbeBindAddress, {
       '/healthz': () => liveness(controllers.map((controller) => controller.stats())),
-      '/readyz': () =>
-        readiness(
-          this.#synced,
-          controllers.flatMap((controller) => controller.refusals()),
-        ),
+      '/readyz': () => readiness(this.#synced, refusals()),
     });
     const fixed = { controllers, concurrency, instanceMetrics };
     await open('--metrics-bind-address', metricsBindAddress, {
@@ -120,25 +116,21 @@ export class Operator {
 
   #connect(fence?: Fence): KubeClient {
     const { connection, manager: userAgent } = this.#options;
-    const { host } = connection.server;
-    const client = new KubeClient(connection, {
-      userAgent,
-      fence,
-      onAttempt: (method, code) => this.#metrics.requested(host, method, code),
-    });
+    const [{ host }, requests] = [connection.server, this.#metrics.counters.rest_client_requests_total];
+    const onAttempt = (method: string, code?: number): void =>
+      requests.inc({ code: code ?? '<error>', host, method });
+    const client = new KubeClient(connection, { userAgent, fence, onAttempt, batcher: new Batcher() });
     this.#end.signal.addEventListener('abort', () => client.close());
     return client;
   }
 
   #observe(definition: ResourceDefinition): Observer {
     const metrics = this.#metrics.observerFor(definition);
-    return {
-      ...metrics,
-      passed: (report) => {
-        metrics.passed(report);
-        this.#events.record(definition, report);
-      },
+    const passed = (report: PassReport): void => {
+      metrics.passed(report);
+      this.#events.record(definition, report);
     };
+    return { ...metrics, passed };
   }
 }
 

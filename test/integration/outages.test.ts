@@ -5,14 +5,13 @@ import { STUCK_AFTER_MS } from '../../operator/runtime/telemetry/probes.js';
 import { eventually, foreignService, freePort, kinds, useCluster, website } from '../support/index.js';
 import { sample, type Tenant, useTenants } from '../support/tenant.js';
 import { namespaceWithWebhook } from '../support/webhook.js';
+import { burstTests, createSites } from './parts/bursts.js';
 import { startAndStopTests } from './parts/start-and-stop.js';
 
 const cluster = useCluster({ controllerManager: false });
 const inTenant = useTenants(cluster);
 
 const direct = (tenant: Tenant) => ({ kubeconfig: tenant.kubeconfig(cluster.server) });
-const createSites = (tenant: Tenant, count: number) =>
-  Promise.all(Array.from({ length: count }, (_, index) => tenant.create(`site-${index}`)));
 
 describe('starting and stopping', () => startAndStopTests(cluster));
 
@@ -244,16 +243,7 @@ test(
   }),
 );
 
-test(
-  'in a burst a new site costs three writes: its Deployment, its Service and its status',
-  inTenant(async (tenant) => {
-    await createSites(tenant, 100);
-    await tenant.start(['--concurrency=4']);
-    await tenant.converged();
-    await tenant.quiet();
-    expect(tenant.writes()).toHaveLength(300);
-  }),
-);
+describe('in a burst', () => burstTests(cluster));
 
 test(
   '/healthz fails while a reconcile has outlasted every deadline, and runOperator resolves on abort',

@@ -114,17 +114,14 @@ export class CachedCluster implements Cluster {
     try {
       return await parents.store.write(keyOf(parent), send);
     } catch (error) {
-      throw isStale(error) || hasCode(error, 404)
-        ? new LostRace(subresource ?? 'finalizers', { cause: error })
-        : error;
+      if (!isStale(error) && !hasCode(error, 404)) throw error;
+      throw new LostRace(subresource ?? 'finalizers', { cause: error });
     }
   }
 
   /** Undefined if the instance reads the input in a namespace that is not watched. */
   #cachesFor(input: Input, parent: Parent): Caches | undefined {
-    const { byNamespace } = this.shared;
-    if (input.clusterScoped) return this.caches;
-    return byNamespace.get(undefined) ?? byNamespace.get(namespaceRead(input, parent));
+    return input.clusterScoped ? this.caches : this.shared.of(namespaceRead(input, parent));
   }
 
   #read(input: Input, parent: Parent): readonly KubeObject[] | undefined {

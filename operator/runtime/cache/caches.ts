@@ -31,6 +31,11 @@ export class SharedCaches {
       inputs.filter((input) => input.claims !== undefined).map((input) => [input, new ClaimIndex(input)]),
     );
   }
+
+  /** Undefined for a namespace that is not watched. */
+  of(namespace: string | undefined): Caches | undefined {
+    return this.byNamespace.get(undefined) ?? this.byNamespace.get(namespace);
+  }
 }
 
 export interface CachesOptions {

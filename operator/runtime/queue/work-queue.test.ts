@@ -36,7 +36,7 @@ test('a key is never out twice, and one added meanwhile runs again afterwards', 
   expect(taken).not.toHaveBeenCalled();
   queue.done('n/a');
   await jest.advanceTimersByTimeAsync(0);
-  expect(taken).toHaveBeenCalledWith({ key: 'n/a', waitedMs: 40 });
+  expect(taken).toHaveBeenCalledWith({ key: 'n/a', waitedMs: 40, hasNews: true });
 });
 
 test('urgent work overtakes, also for a key that was already waiting', async () => {
@@ -120,7 +120,7 @@ test('a resting key waits out its rest, even when it is urgent', async () => {
   queue.add('n/a', 'urgent');
   const taken = queue.take();
   await jest.advanceTimersByTimeAsync(3000);
-  expect(await taken).toEqual({ key: 'n/a', waitedMs: 3000 });
+  expect(await taken).toEqual({ key: 'n/a', waitedMs: 3000, hasNews: true });
 });
 
 test('a later delay replaces an earlier one', async () => {
@@ -130,6 +130,24 @@ test('a later delay replaces an earlier one', async () => {
   jest.advanceTimersByTime(1);
   expect(await drain()).toEqual(['n/a']);
   expect(jest.getTimerCount()).toBe(0);
+});
+
+test.each([
+  ['while its pass runs', true],
+  ['during the delay', true],
+  ['after the delay', true],
+  ['never', false],
+])('a delayed key that is also added %s has news: %s', async (when, hasNews) => {
+  const addIf = (moment: string) => when === moment && queue.add('n/a', 'normal');
+  queue.add('n/a', 'normal');
+  await queue.take();
+  addIf('while its pass runs');
+  queue.addAfter('n/a', 10);
+  queue.done('n/a');
+  addIf('during the delay');
+  jest.advanceTimersByTime(10);
+  addIf('after the delay');
+  expect(await queue.take()).toMatchObject({ key: 'n/a', hasNews });
 });
 
 test('a pass cancels the delay that was set before it', async () => {

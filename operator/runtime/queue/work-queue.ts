@@ -6,6 +6,8 @@ export type Priority = 'urgent' | 'normal';
 export interface Work {
   readonly key: string;
   readonly waitedMs: number;
+  /** False if nothing added the key but the delay that its last pass set. */
+  readonly hasNews: boolean;
 }
 
 /** Every so many turns the normal lane goes first, so that a flood of urgent work cannot starve it. */
@@ -21,8 +23,8 @@ export const OVERBOOKING = 4;
  */
 export class WorkQueue {
   readonly #lanes = { urgent: new Lane(), normal: new Lane() };
-  readonly #waiting = new Map<string, { priority: Priority; readonly since: number }>();
-  readonly #out = new Map<string, { readonly weight: number; readonly since: number }>();
+  readonly #waiting = new Map<string, { priority: Priority; hasNews: boolean; readonly since: number }>();
+  readonly #out = new Map<string, Readonly<{ namespace: string; weight: number; since: number }>>();
   readonly #resting = new Set<string>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   readonly #idle: ((work: Work | undefined) => void)[] = [];
@@ -51,10 +53,11 @@ export class WorkQueue {
     return this.#lanes.normal.has(namespace);
   }
 
-  add(key: string, priority: Priority): void {
+  add(key: string, priority: Priority, hasNews = true): void {
     const waiting = this.#waiting.get(key);
+    if (waiting) waiting.hasNews ||= hasNews;
     if (!waiting) {
-      this.#waiting.set(key, { priority, since: performance.now() });
+      this.#waiting.set(key, { priority, hasNews, since: performance.now() });
       this.onQueued();
     } else if (priority === 'urgent' && waiting.priority === 'normal') {
       waiting.priority = priority;
@@ -66,7 +69,7 @@ export class WorkQueue {
   /** Any pass in between cancels the delay, since that pass sets its own. */
   addAfter(key: string, delayMs: number): void {
     this.#cancelTimer(key);
-    const add = (): void => this.add(key, 'normal');
+    const add = (): void => this.add(key, 'normal', false);
     if (!this.#closed) this.#timers.set(key, setTimeout(add, delayMs));
   }
 
@@ -109,12 +112,12 @@ export class WorkQueue {
     const key = this.#closed || this.#waiting.size === 0 ? undefined : this.#choose();
     if (key === undefined) return undefined;
     const since = performance.now();
-    const waitedMs = since - (this.#waiting.get(key)?.since ?? 0);
+    const { since: addedAt = since, hasNews = true } = this.#waiting.get(key) ?? {};
     this.#turn++;
     this.#waiting.delete(key);
     this.#cancelTimer(key);
-    this.#out.set(key, { weight: this.weightOf(key), since });
-    return { key, waitedMs };
+    this.#out.set(key, { namespace: namespaceOf(key), weight: this.weightOf(key), since });
+    return { key, waitedMs: since - addedAt, hasNews };
   }
 
   /**
@@ -125,8 +128,7 @@ export class WorkQueue {
     const held = new Map<string, number>();
     const hangsBefore = performance.now() - HANGS_AFTER_MS;
     let [all, active] = [0, 0];
-    for (const [key, { weight, since }] of this.#out) {
-      const namespace = namespaceOf(key);
+    for (const { namespace, weight, since } of this.#out.values()) {
       held.set(namespace, (held.get(namespace) ?? 0) + weight);
       all += weight;
       if (since > hangsBefore) active += weight;

@@ -85,14 +85,9 @@ export class EventRecorder {
     // A Map's iterator skips what other senders have taken, and reaches what is added meanwhile.
     for (const [key, event] of this.#waiting) {
       this.#waiting.delete(key);
-      await this.api
-        .request({
-          method: 'POST',
-          kind: EVENT,
-          namespace: event.about.namespace ?? 'default',
-          body: toEvent(event, this.#host),
-        })
-        .catch((error: unknown) => this.onDrop(messageOf(error)));
+      const [namespace, body] = [event.about.namespace ?? 'default', toEvent(event, this.#host)];
+      const sent = this.api.request({ method: 'POST', kind: EVENT, namespace, body });
+      await sent.catch((error: unknown) => this.onDrop(messageOf(error)));
     }
     onIdle();
   }

@@ -5,16 +5,44 @@ import type { Parent } from '../../reconcile/cluster.js';
 import type { ControllerStats, Observer } from './observer.js';
 import type { Page } from './server.js';
 
+// Each metric's help, and then its labels.
+const COUNTERS = {
+  controller_runtime_reconcile_total: ['Reconciles, by result.', 'controller', 'result'],
+  controller_runtime_reconcile_errors_total: ['Reconciles that failed.', 'controller'],
+  workqueue_adds_total: ['Instances that were queued.', 'name', 'controller'],
+  workqueue_retries_total: ['Retries that were scheduled.', 'name', 'controller'],
+  rest_client_requests_total: ['Requests to the API server.', 'code', 'host', 'method'],
+  operator_drift_repairs_total: ['Children that were put back.', 'controller', 'kind'],
+  operator_events_dropped_total: ['Events that were not written.'],
+  operator_log_lines_dropped_total: ['Log lines that nobody read.'],
+};
+const GAUGES = {
+  controller_runtime_max_concurrent_reconciles: ['Reconciles allowed at once.', 'controller'],
+  controller_runtime_active_workers: ['Reconciles that are running.', 'controller'],
+  workqueue_depth: ['Instances that wait for a worker.', 'name', 'controller'],
+  workqueue_unfinished_work_seconds: ['Summed age of running reconciles.', 'name', 'controller'],
+  workqueue_longest_running_processor_seconds: ['Age of the oldest running reconcile.', 'name', 'controller'],
+  leader_election_master_status: ['1 while this replica may write.', 'name'],
+  operator_instances: ['Instances, by readiness.', 'controller', 'state'],
+  operator_cached_objects: ['Objects in the caches.', 'controller'],
+  operator_watch_failing: ['1 for each watch that keeps failing.', 'controller', 'namespace', 'kind'],
+};
+const HISTOGRAMS = {
+  controller_runtime_reconcile_time_seconds: ['Time for a reconcile.', 'controller'],
+  workqueue_queue_duration_seconds: ['Time spent waiting in the queue.', 'name', 'controller'],
+  workqueue_work_duration_seconds: ['Time spent on an item of the queue.', 'name', 'controller'],
+};
+
 const SECONDS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60];
 const RESULTS = ['success', 'error', 'requeue', 'requeue_after'];
-const CONTROLLER = ['controller'];
-const QUEUE = ['name', 'controller'];
 /** Gauges that are named like counters, which promtool refuses. Their namesakes without `_total` stay. */
 const MISNAMED = ['handles', 'requests', 'resources'].map((what) => `nodejs_active_${what}_total`);
 /** The default of 10 ms would be most of an idle operator's CPU. */
 const EVENT_LOOP_SAMPLE_MS = 100;
 
-export interface Snapshot {
+type Options = { name: string; help: string; labelNames: string[]; registers: Registry[] };
+
+interface Snapshot {
   readonly controllers: readonly {
     readonly definition: ResourceDefinition;
     stats(): ControllerStats;
@@ -29,77 +57,12 @@ export interface Snapshot {
 /** controller-runtime's metrics, under its names so that its dashboards work, and a few of our own. */
 export class Metrics {
   readonly #registry = new Registry();
-  readonly #reconciles = this.#counter('controller_runtime_reconcile_total', 'Reconciles, by result.', [
-    'controller',
-    'result',
-  ]);
-  readonly #errors = this.#counter(
-    'controller_runtime_reconcile_errors_total',
-    'Reconciles that failed.',
-    CONTROLLER,
+  readonly counters = this.#create(COUNTERS, (options) => new Counter(options));
+  readonly #gauges = this.#create(GAUGES, (options) => new Gauge(options));
+  readonly #histograms = this.#create(
+    HISTOGRAMS,
+    (options) => new Histogram({ ...options, buckets: SECONDS }),
   );
-  readonly #reconcileTime = this.#histogram(
-    'controller_runtime_reconcile_time_seconds',
-    'Time for a reconcile.',
-    CONTROLLER,
-  );
-  readonly #workers = this.#gauge(
-    'controller_runtime_max_concurrent_reconciles',
-    'Reconciles allowed at once.',
-    CONTROLLER,
-  );
-  readonly #active = this.#gauge(
-    'controller_runtime_active_workers',
-    'Reconciles that are running.',
-    CONTROLLER,
-  );
-  readonly #depth = this.#gauge('workqueue_depth', 'Instances that wait for a worker.', QUEUE);
-  readonly #adds = this.#counter('workqueue_adds_total', 'Instances that were queued.', QUEUE);
-  readonly #retries = this.#counter('workqueue_retries_total', 'Retries that were scheduled.', QUEUE);
-  readonly #waitTime = this.#histogram(
-    'workqueue_queue_duration_seconds',
-    'Time spent waiting in the queue.',
-    QUEUE,
-  );
-  readonly #workTime = this.#histogram(
-    'workqueue_work_duration_seconds',
-    'Time spent on an item of the queue.',
-    QUEUE,
-  );
-  readonly #unfinished = this.#gauge(
-    'workqueue_unfinished_work_seconds',
-    'Summed age of running reconciles.',
-    QUEUE,
-  );
-  readonly #longest = this.#gauge(
-    'workqueue_longest_running_processor_seconds',
-    'Age of the oldest running reconcile.',
-    QUEUE,
-  );
-  readonly #requests = this.#counter('rest_client_requests_total', 'Requests to the API server.', [
-    'code',
-    'host',
-    'method',
-  ]);
-  readonly #leader = this.#gauge('leader_election_master_status', '1 while this replica may write.', [
-    'name',
-  ]);
-  readonly #instances = this.#gauge('operator_instances', 'Instances, by readiness.', [
-    'controller',
-    'state',
-  ]);
-  readonly #repairs = this.#counter('operator_drift_repairs_total', 'Children that were put back.', [
-    'controller',
-    'kind',
-  ]);
-  readonly #cached = this.#gauge('operator_cached_objects', 'Objects in the caches.', CONTROLLER);
-  readonly #unreadable = this.#gauge('operator_watch_failing', '1 for each watch that keeps failing.', [
-    'controller',
-    'namespace',
-    'kind',
-  ]);
-  readonly droppedEvents = this.#counter('operator_events_dropped_total', 'Events that were not written.');
-  readonly droppedLines = this.#counter('operator_log_lines_dropped_total', 'Log lines that nobody read.');
   #leadingSinceMs?: number;
 
   constructor() {
@@ -111,26 +74,28 @@ export class Metrics {
   observerFor(definition: ResourceDefinition): Observer {
     const controller = definition.kind.toLowerCase();
     const queue = { name: controller, controller };
-    for (const result of RESULTS) this.#reconciles.inc({ controller, result }, 0);
-    for (const { kind } of definition.owns) this.#repairs.inc({ controller, kind }, 0);
-    for (const counter of [this.#adds, this.#retries]) counter.inc(queue, 0);
-    for (const histogram of [this.#waitTime, this.#workTime]) histogram.zero(queue);
-    this.#errors.inc({ controller }, 0);
-    this.#reconcileTime.zero({ controller });
+    const [counters, histograms] = [this.counters, this.#histograms];
+    for (const result of RESULTS) counters.controller_runtime_reconcile_total.inc({ controller, result }, 0);
+    for (const { kind } of definition.owns)
+      counters.operator_drift_repairs_total.inc({ controller, kind }, 0);
+    counters.controller_runtime_reconcile_errors_total.inc({ controller }, 0);
+    counters.workqueue_adds_total.inc(queue, 0);
+    counters.workqueue_retries_total.inc(queue, 0);
+    histograms.controller_runtime_reconcile_time_seconds.zero({ controller });
+    histograms.workqueue_queue_duration_seconds.zero(queue);
+    histograms.workqueue_work_duration_seconds.zero(queue);
     return {
-      queued: () => this.#adds.inc(queue),
+      queued: () => counters.workqueue_adds_total.inc(queue),
       passed: ({ result, waitedMs, tookMs, changes }) => {
-        this.#reconciles.inc({ controller, result });
-        if (result === 'error') this.#errors.inc({ controller });
-        if (result === 'error' || result === 'requeue') this.#retries.inc(queue);
-        this.#reconcileTime.observe({ controller }, tookMs / 1000);
-        this.#workTime.observe(queue, tookMs / 1000);
-        this.#waitTime.observe(
-          queue,
-          Math.min(waitedMs, performance.now() - (this.#leadingSinceMs ?? 0)) / 1000,
-        );
+        counters.controller_runtime_reconcile_total.inc({ controller, result });
+        if (result === 'error') counters.controller_runtime_reconcile_errors_total.inc({ controller });
+        if (result === 'error' || result === 'requeue') counters.workqueue_retries_total.inc(queue);
         for (const { action, kind } of changes)
-          if (action === 'repaired') this.#repairs.inc({ controller, kind });
+          if (action === 'repaired') counters.operator_drift_repairs_total.inc({ controller, kind });
+        const ledMs = performance.now() - (this.#leadingSinceMs ?? 0);
+        histograms.controller_runtime_reconcile_time_seconds.observe({ controller }, tookMs / 1000);
+        histograms.workqueue_queue_duration_seconds.observe(queue, Math.min(waitedMs, ledMs) / 1000);
+        histograms.workqueue_work_duration_seconds.observe(queue, tookMs / 1000);
       },
     };
   }
@@ -140,44 +105,35 @@ export class Metrics {
     this.#leadingSinceMs = performance.now();
   }
 
-  requested(host: string, method: string, code: number | undefined): void {
-    this.#requests.inc({ code: code ?? '<error>', host, method });
-  }
-
   async page({ controllers, concurrency, instanceMetrics, lease }: Snapshot): Promise<Page> {
-    if (lease) this.#leader.set({ name: lease.name }, Number(lease.held));
-    this.#unreadable.reset();
+    const [gauges, isLeading] = [this.#gauges, this.#leadingSinceMs !== undefined];
+    if (lease) gauges.leader_election_master_status.set({ name: lease.name }, Number(lease.held));
+    gauges.operator_watch_failing.reset();
     for (const each of controllers) {
       const controller = each.definition.kind.toLowerCase();
       const queue = { name: controller, controller };
       const { queueDepth, runningMs, cachedObjects, unreadable } = each.stats();
-      for (const watch of unreadable) this.#unreadable.set({ controller, ...watch }, 1);
-      this.#workers.set({ controller }, concurrency);
-      this.#active.set({ controller }, runningMs.length);
-      this.#cached.set({ controller }, cachedObjects);
-      this.#depth.set(queue, this.#leadingSinceMs === undefined ? 0 : queueDepth);
-      this.#unfinished.set(queue, runningMs.reduce((sum, ms) => sum + ms, 0) / 1000);
-      this.#longest.set(queue, Math.max(0, ...runningMs) / 1000);
+      for (const watch of unreadable) gauges.operator_watch_failing.set({ controller, ...watch }, 1);
+      gauges.controller_runtime_max_concurrent_reconciles.set({ controller }, concurrency);
+      gauges.controller_runtime_active_workers.set({ controller }, runningMs.length);
+      gauges.operator_cached_objects.set({ controller }, cachedObjects);
+      gauges.workqueue_depth.set(queue, isLeading ? queueDepth : 0);
+      gauges.workqueue_unfinished_work_seconds.set(queue, runningMs.reduce((sum, ms) => sum + ms, 0) / 1000);
+      gauges.workqueue_longest_running_processor_seconds.set(queue, Math.max(0, ...runningMs) / 1000);
       for (const [state, count] of Object.entries(countByState(each.instances())))
-        this.#instances.set({ controller, state }, count);
+        gauges.operator_instances.set({ controller, state }, count);
     }
     // Only the leader reports conditions, so that a standby does not double the series.
-    const conditions =
-      instanceMetrics && this.#leadingSinceMs !== undefined ? conditionsText(controllers) : '';
+    const conditions = instanceMetrics && isLeading ? conditionsText(controllers) : '';
     const body = (await this.#registry.metrics()) + conditions;
     return { code: 200, body, contentType: this.#registry.contentType };
   }
 
-  #counter(name: string, help: string, labelNames: string[] = []): Counter {
-    return new Counter({ name, help, labelNames, registers: [this.#registry] });
-  }
-
-  #gauge(name: string, help: string, labelNames: string[]): Gauge {
-    return new Gauge({ name, help, labelNames, registers: [this.#registry] });
-  }
-
-  #histogram(name: string, help: string, labelNames: string[]): Histogram {
-    return new Histogram({ name, help, labelNames, buckets: SECONDS, registers: [this.#registry] });
+  #create<Table extends Record<string, readonly string[]>, T>(table: Table, create: (options: Options) => T) {
+    const metrics = Object.entries(table).map(([name, [help = '', ...labelNames]]) => {
+      return [name, create({ name, help, labelNames, registers: [this.#registry] })];
+    });
+    return Object.fromEntries(metrics) as Record<keyof Table, T>;
   }
 }
 
