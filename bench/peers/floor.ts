@@ -13,6 +13,8 @@ type Site = KubeObject & { spec: { image: string }; status: { observedGeneration
 type Task = () => Promise<unknown>;
 
 const WORKERS = 16;
+/** Like ours, it spares the server a second parse of each request. */
+const QUERY = 'fieldManager=floor&fieldValidation=Ignore';
 const { connection, template } = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as FloorInput;
 const client = new Client(connection);
 const applies: Task[] = [];
@@ -29,13 +31,27 @@ function dispatch(): void {
 }
 
 async function apply(site: Site): Promise<void> {
-  const { name, namespace, uid } = site.metadata;
+  const { name, namespace, uid = '' } = site.metadata;
   const owner = { apiVersion: site.apiVersion, kind: site.kind, name, uid, controller: true };
   const children = template.replaceAll('@name', name).replaceAll('@image', site.spec.image);
   for (const child of JSON.parse(children) as KubeObject[]) {
-    await client.apply({ ...child, metadata: { ...child.metadata, namespace, ownerReferences: [owner] } });
+    const owned = { ...child, metadata: { ...child.metadata, namespace, ownerReferences: [owner] } };
+    await client.request(
+      'PATCH',
+      `${pathOf(owned)}?force=true&${QUERY}`,
+      owned,
+      'application/apply-patch+yaml',
+    );
   }
-  reports.push(() => client.patch(site, { status: statusOf(site) }, { subresource: 'status' }));
+  const path = `${pathOf(site)}/status?${QUERY}`;
+  reports.push(() =>
+    client.request('PATCH', path, { status: statusOf(site) }, 'application/merge-patch+json'),
+  );
+}
+
+function pathOf({ apiVersion, kind, metadata: { namespace, name } }: KubeObject): string {
+  const root = apiVersion.includes('/') ? 'apis' : 'api';
+  return `/${root}/${apiVersion}/namespaces/${namespace}/${kind.toLowerCase()}s/${name}`;
 }
 
 function statusOf({ metadata: { name, namespace, generation: observedGeneration } }: Site): object {
