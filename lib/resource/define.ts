@@ -37,8 +37,6 @@ export interface Versioned {
 
 /** A kind that the render may emit. */
 export interface OwnedKind<Spec = unknown, Live extends KubeObject = KubeObject> extends Kind<Live> {
-  /** Whether the kind has no namespaces. @default false */
-  readonly clusterScoped?: boolean;
   /** The cluster may lack this kind. Only the instances that render it then stall. @default false */
   readonly optional?: boolean;
   /**

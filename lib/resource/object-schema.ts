@@ -2,10 +2,13 @@ import type { Place } from '../core/objects.js';
 import { type Infer, type JsonSchema, s } from '../schema/builders.js';
 import type { ResourceDefinition } from './define.js';
 
+/** As in Kubernetes' own conditions. */
+export const MAX_MESSAGE_LENGTH = 32_768;
+
 const conditionFields = {
   status: s.enum(['True', 'False', 'Unknown'], { description: 'Whether the condition holds.' }),
   reason: s.optional(s.string({ description: 'The cause, as one CamelCase word.' })),
-  message: s.optional(s.string({ description: 'The cause, for people.', maxLength: 32768 })),
+  message: s.optional(s.string({ description: 'The cause, for people.', maxLength: MAX_MESSAGE_LENGTH })),
   observedGeneration: s.optional(
     s.integer({ description: 'The generation that it describes.', format: 'int64' }),
   ),

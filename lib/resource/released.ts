@@ -4,7 +4,7 @@ import { StallError } from './errors.js';
 import { type Facts, type Input, isOwnKind } from './facts.js';
 import type { Render } from './render.js';
 
-// Options of the first release that newer parts of a definition have replaced. Only this file reads them.
+// Options of the first release that newer parts of a definition have replaced.
 
 /** The inputs that need a watch and rights of their own. An `observes` entry is one that is selected by label. */
 export function inputsOf({ inputs = [], observes }: ResourceDefinition): readonly Input[] {

@@ -6,7 +6,7 @@ import { StallError } from './errors.js';
 import type { Instance } from './instance.js';
 
 /**
- * The error that stalls an instance that was written for a newer version of the operator, as after a rollback. A render that
+ * The stall for an instance that was written for a newer operator, as after a rollback. A render that
  * passed over one of its fields would prune or undo what that field asked for.
  */
 export function unknownFieldIn({ schema }: ResourceDefinition, { spec }: Instance): StallError | undefined {

@@ -19,7 +19,8 @@ test.each([
   ['a few requests cause no pause', 7, 7, 60, []],
   ['answers that come together cause one pause', 16, 16, 60, [20]],
   ['a fast server gets a short pause', 16, 1, 3, [1]],
-  ['a slow server gets no more than the longest', 16, 1, 9000, [30]],
+  ['a slow server gets no more than the longest', 16, 1, 900, [30]],
+  ['an answer beside requests that hang causes none', 16, 1, 5000, []],
   ['requests that only hang cause none', 16, 0, 60, []],
 ])('%s', async (_, out, answered, latencyMs, expected) => {
   expect(await pausesAfter(out, answered, latencyMs)).toEqual(expected);

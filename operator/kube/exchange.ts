@@ -9,7 +9,7 @@ export interface Reader<T> {
   end(): T;
 }
 
-export interface Exchange<T> {
+interface Exchange<T> {
   readonly options: http.RequestOptions;
   readonly body?: string;
   readonly deadlineMs: number;

@@ -4,6 +4,9 @@ import { tolerate } from './errors.js';
 
 type Named = Pick<Target, 'namespace' | 'name'>;
 
+/** Spares the server a second parse, whose warnings nobody would read. An apply refuses unknown fields anyway. */
+const UNCHECKED = { fieldValidation: 'Ignore' };
+
 /** Whether the text can stand for one object in a URL. Anything else would address a whole collection, or worse. */
 export function isObjectName(name: string | undefined): boolean {
   return name !== undefined && !['', '.', '..'].includes(name) && !/[/%]/.test(name);
@@ -35,7 +38,7 @@ export function applyRequest(
     method: 'PATCH',
     ...target(kind, manifest.metadata),
     contentType: 'application/apply-patch+yaml',
-    query: { fieldManager: manager, force: true, dryRun: dryRun ? 'All' : undefined },
+    query: { fieldManager: manager, ...UNCHECKED, force: true, dryRun: dryRun ? 'All' : undefined },
     body: { ...manifest, metadata: { ...manifest.metadata, ...preconditions } },
   };
 }
@@ -52,7 +55,7 @@ export function patchRequest(
     method: 'PATCH',
     ...target(kind, live.metadata),
     contentType: 'application/json-patch+json',
-    query: { fieldManager: manager },
+    query: { fieldManager: manager, ...UNCHECKED },
     body: Object.entries(guarded).map(([path, value]) =>
       value === undefined ? { op: 'remove', path: `/${path}` } : { op: 'add', path: `/${path}`, value },
     ),

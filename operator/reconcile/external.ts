@@ -12,7 +12,9 @@ const DEFAULT_DEADLINE_MS = 20_000;
 const inWords = (thrown: unknown): string => withCauses(thrown).map(messageOf).join(': ');
 
 /** Does an instance's work outside the cluster. A failure there keeps no child from being repaired. */
-export async function ensure(pass: Pass, external: External, finalizer: string): Promise<Failure[]> {
+export async function ensure(pass: Pass): Promise<Failure[]> {
+  const { external, finalizer } = pass.definition;
+  if (!external) return [];
   const { finalizers = [] } = pass.parent.metadata;
   try {
     // The finalizer comes first, so that nothing is ever made that no cleanup would follow.
@@ -30,11 +32,8 @@ export async function ensure(pass: Pass, external: External, finalizer: string):
 }
 
 /** Undoes that work for a deleted instance, and then lets the instance go. */
-export async function cleanUp(
-  pass: Pass,
-  external: External | undefined,
-  finalizer: string,
-): Promise<Failure[]> {
+export async function cleanUp(pass: Pass): Promise<Failure[]> {
+  const { external, finalizer } = pass.definition;
   const { finalizers = [] } = pass.parent.metadata;
   try {
     if (external) await call(pass, external, 'cleanup');

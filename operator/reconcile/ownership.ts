@@ -11,7 +11,7 @@ import type { LiveChild } from './live-child.js';
  * - `invited`: it has no owner at all, and the instance asks to adopt it.
  * - `foreign`: someone else's, never to be changed.
  */
-export type Ownership = 'ours' | 'orphan' | 'invited' | 'foreign';
+type Ownership = 'ours' | 'orphan' | 'invited' | 'foreign';
 
 export function ownershipOf(definition: ResourceDefinition, parent: Parent, child: LiveChild): Ownership {
   const controller = controllerOf(child);

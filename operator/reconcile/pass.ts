@@ -43,7 +43,7 @@ export class Pass {
 
   constructor(
     private readonly cluster: Cluster,
-    private readonly definition: ResourceDefinition,
+    readonly definition: ResourceDefinition,
     /** It is replaced by each `save`. */
     public parent: Parent,
     inventory: readonly Receipt[] = parent.status?.inventory ?? [],
@@ -74,7 +74,6 @@ export class Pass {
   }
 
   async run(now: number): Promise<Outcome> {
-    const { external, finalizer } = this.definition;
     await this.#children.load();
     this.#inputs = await this.cluster.inputs(this.parent);
     let suspended = false;
@@ -83,11 +82,10 @@ export class Pass {
     const unknownField = unknownFieldIn(this.definition, this.parent);
     try {
       if (unknownField) throw unknownField;
-      if (this.parent.metadata.deletionTimestamp)
-        failures.push(...(await cleanUp(this, external, finalizer)));
+      if (this.parent.metadata.deletionTimestamp) failures.push(...(await cleanUp(this)));
       else {
         suspended = this.definition.suspended?.(this.parent) ?? false;
-        if (external && !suspended) failures.push(...(await ensure(this, external, finalizer)));
+        if (!suspended) failures.push(...(await ensure(this)));
         // After a failure outside, the render may lack a state that it needs, and with it some children.
         found = await this.#untilDecided(suspended, now, failures.length === 0);
       }
@@ -109,9 +107,9 @@ export class Pass {
     const isStored = (): boolean => canonicalJson(this.parent.status?.state) === canonicalJson(state);
     if (isStored()) return;
     await this.save({ status: { observedGeneration: -1, ...this.parent.status, state } });
-    const advice = "The API server dropped part of status.state. Apply this operator's CRD.";
     // Which objects an instance reads may follow from its state, even from the part that was stored.
     this.#inputs = await this.cluster.inputs(this.parent);
+    const advice = "The API server dropped part of status.state. Apply this operator's CRD.";
     if (!isStored()) throw new StallError('StateNotStored', advice);
   }
 

@@ -56,7 +56,7 @@ export type Step =
   /** The name is taken, by a stranger's object or by one that is on its way out. */
   | { readonly do: 'wait'; readonly problem: Trouble };
 
-export interface PlanInput {
+interface PlanInput {
   readonly definition: ResourceDefinition;
   readonly parent: Parent;
   readonly child: Wanted;

@@ -3,9 +3,10 @@ import type { CommonStatus, Receipt } from '../../lib/resource/object-schema.js'
 import type { Api } from '../kube/api.js';
 import type { Change } from './change.js';
 import type { Cluster, Parent } from './cluster.js';
-import { Examiner, type Findings } from './examiner.js';
+import { examine, type Findings } from './examine.js';
 import { Pass } from './pass.js';
 import { statusChange } from './status.js';
+import { Warnings } from './warnings.js';
 
 /** How long news of a rollout's progress is collected before it is written. */
 const COALESCE_MS = 3000;
@@ -17,7 +18,7 @@ export interface Result extends Findings {
 export const NOTHING_TO_DO: Result = { changes: [], againInMs: Infinity, pollInMs: Infinity, thrown: [] };
 
 interface Turn {
-  /** Whether other instances are waiting. A new one's first status then waits too, so that all get children sooner. */
+  /** Whether other instances are waiting. If so, a routine status waits too, so that all get children sooner. */
   readonly hasBacklog: boolean;
   /** Whether anything has changed since the last pass. If not, a status that was put off still holds. */
   readonly hasNews: boolean;
@@ -25,31 +26,36 @@ interface Turn {
 
 /** Gives an instance a pass, and then says in its status how it is doing. */
 export class Reconciler {
-  readonly #examiner: Examiner;
+  readonly #warnings: Warnings;
   // These are keyed by the cached instance, so an entry goes with the next write to it.
   readonly #unsavedInventory = new WeakMap<Parent, readonly Receipt[]>();
   readonly #unsavedStatus = new WeakMap<Parent, CommonStatus>();
   readonly #progressDue = new WeakMap<Parent, number>();
 
   constructor(private readonly definition: ResourceDefinition) {
-    this.#examiner = new Examiner(definition);
+    this.#warnings = new Warnings(definition);
   }
 
   async reconcile(api: Api, cluster: Cluster, parent: Parent, turn: Turn): Promise<Result> {
     // Owner references clean up after a deleted instance, so only our finalizer calls for a pass over one.
     const { deletionTimestamp, finalizers } = parent.metadata;
     if (deletionTimestamp && !finalizers?.includes(this.definition.finalizer)) return NOTHING_TO_DO;
-    const putOff = turn.hasNews ? undefined : this.#unsavedStatus.get(parent);
+    const unsaved = turn.hasNews ? undefined : this.#unsavedStatus.get(parent);
     this.#unsavedStatus.delete(parent);
     const changes: Change[] = [];
     try {
-      if (putOff) return await cluster.save(parent, { status: putOff }).then(() => NOTHING_TO_DO);
+      if (unsaved) {
+        await cluster.save(parent, { status: unsaved });
+        return NOTHING_TO_DO;
+      }
       const pass = new Pass(cluster, this.definition, parent, this.#unsavedInventory.get(parent), changes);
       const outcome = await pass.run(Date.now()).finally(() => {
         if (changes.length > 0) this.#unsavedInventory.set(pass.parent, pass.inventory);
       });
       if (deletionTimestamp && outcome.failures.length === 0) return NOTHING_TO_DO;
-      const { status, findings } = await this.#examiner.examine(api, pass, outcome);
+      const { status, findings } = await examine(pass, outcome, (facts) =>
+        this.#warnings.observe(api, facts),
+      );
       const mayWait =
         turn.hasBacklog && outcome.failures.length === 0 && isRoutineCreation(changes, findings);
       if (mayWait) this.#unsavedStatus.set(pass.parent, status);
@@ -73,7 +79,7 @@ export class Reconciler {
   }
 }
 
-/** The pass only created children, found no fault, and depends on no clock. */
+/** The pass only created children, has no new stall to report, and depends on no clock. */
 function isRoutineCreation(changes: readonly Change[], { againInMs, pollInMs, stalled }: Findings): boolean {
   const onlyCreated = changes.length > 0 && changes.every(({ action }) => action === 'created');
   return onlyCreated && !stalled && Math.min(againInMs, pollInMs) === Infinity;

@@ -10,12 +10,9 @@ import {
 } from '../../lib/resource/health.js';
 import { messageOf } from '../../lib/core/errors.js';
 import { canonicalJson } from '../../lib/core/json.js';
-import type { CommonStatus, Receipt } from '../../lib/resource/object-schema.js';
+import { type CommonStatus, MAX_MESSAGE_LENGTH, type Receipt } from '../../lib/resource/object-schema.js';
 import type { Condition, KubeObject } from '../../lib/core/objects.js';
 import type { Parent } from './cluster.js';
-
-/** The limit in the CRD, which is that of Kubernetes' own conditions. */
-const MAX_MESSAGE_LENGTH = 32_768;
 
 /** What the status is to say. */
 export interface Situation {

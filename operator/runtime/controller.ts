@@ -88,7 +88,7 @@ export class Controller {
       const denied = this.#scopes.map(({ blind }) => blind.find(({ denial }) => denial));
       const [first] = denied;
       if (first?.denial && denied.every(Boolean))
-        throw new UserError(adviceFor(first.denial, this.definition, first.kind));
+        throw new UserError(denialAdvice(first.denial, this.definition, first.kind));
       await once(this.#events, 'attempt');
     }
   }
@@ -196,7 +196,8 @@ export class Controller {
   }
 
   #log({ metadata }: Parent, { changes, error, stalled, thrown }: Result, fighting: boolean): void {
-    const [{ log }, { namespace, name }] = [this.#options, metadata];
+    const { log } = this.#options;
+    const { namespace, name } = metadata;
     const pass = { kind: this.definition.kind, namespace, name, reconcileID: randomUUID() };
     if (changes.length > 0) log.info({ ...pass, changes }, 'changed children');
     else log.debug(pass, 'changed no child');
@@ -209,7 +210,7 @@ export class Controller {
   }
 }
 
-function adviceFor(error: ApiError, definition: ResourceDefinition, kind: Kind): string {
+function denialAdvice(error: ApiError, definition: ResourceDefinition, kind: Kind): string {
   if (error.code === 401)
     return 'The API server does not accept these credentials. Renew them in the kubeconfig.';
   if (error.code === 403)

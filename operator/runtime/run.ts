@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import type { ResourceDefinition } from '../../lib/resource/define.js';
 import { Controller, type ControllerOptions } from './controller.js';
 import { Batcher } from '../kube/batcher.js';
-import { KubeClient, type Fence } from '../kube/client.js';
+import { type ClientOptions, KubeClient } from '../kube/client.js';
 import type { Connection } from '../kube/connection.js';
 import { Election, type ElectionOptions } from './leader/election.js';
 import type { Observer, PassReport } from './telemetry/observer.js';
@@ -54,7 +54,7 @@ export class Operator {
     log.info({ server: connection.server.origin, ...scope }, 'starting');
 
     this.#election = lease && new Election({ ...lease, api: this.#connect(), log });
-    const api = this.#connect(this.#election?.fence);
+    const api = this.#connect({ fence: this.#election?.fence, batcher: new Batcher() });
     this.#events = new EventRecorder(api, (cause) => {
       counters.operator_events_dropped_total.inc();
       log.debug({ cause }, 'dropped an event');
@@ -114,12 +114,12 @@ export class Operator {
     });
   }
 
-  #connect(fence?: Fence): KubeClient {
+  #connect(options?: ClientOptions): KubeClient {
     const { connection, manager: userAgent } = this.#options;
-    const [{ host }, requests] = [connection.server, this.#metrics.counters.rest_client_requests_total];
+    const requests = this.#metrics.counters.rest_client_requests_total;
     const onAttempt = (method: string, code?: number): void =>
-      requests.inc({ code: code ?? '<error>', host, method });
-    const client = new KubeClient(connection, { userAgent, fence, onAttempt, batcher: new Batcher() });
+      requests.inc({ code: code ?? '<error>', host: connection.server.host, method });
+    const client = new KubeClient(connection, { ...options, userAgent, onAttempt });
     this.#end.signal.addEventListener('abort', () => client.close());
     return client;
   }
@@ -130,7 +130,7 @@ export class Operator {
       metrics.passed(report);
       this.#events.record(definition, report);
     };
-    return { ...metrics, passed };
+    return { queued: () => metrics.queued(), passed };
   }
 }
 

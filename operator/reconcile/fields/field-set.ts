@@ -1,5 +1,5 @@
 import { canonicalJson, isRecord, valueAt } from '../../../lib/core/json.js';
-import type { FieldSet, KubeObject } from '../../../lib/core/objects.js';
+import type { FieldSet, KubeObject, ManagedFieldsEntry } from '../../../lib/core/objects.js';
 
 /** The steps from an object's root to one field, in FieldsV1 notation: `f:spec`, `k:{"name":"web"}` and so on. */
 export type FieldPath = readonly string[];
@@ -24,11 +24,13 @@ export function fieldSetOf(paths: readonly FieldPath[]): FieldSet {
   return root;
 }
 
+export function isApplyBy(manager: string, entry: ManagedFieldsEntry): boolean {
+  return entry.manager === manager && entry.operation === 'Apply' && !entry.subresource;
+}
+
 /** The fields that a manager owns through server-side apply. */
 export function appliedFields({ metadata }: KubeObject, manager: string): FieldSet | undefined {
-  return metadata.managedFields?.find(
-    (entry) => entry.manager === manager && entry.operation === 'Apply' && !entry.subresource,
-  )?.fieldsV1;
+  return metadata.managedFields?.find((entry) => isApplyBy(manager, entry))?.fieldsV1;
 }
 
 export function fieldsAt(fields: FieldSet | undefined, names: readonly string[]): FieldSet | undefined {

@@ -1,5 +1,5 @@
 import type { ManagedFieldsEntry } from '../../../lib/core/objects.js';
-import { type FieldPath, fieldSetOf, pathsOf } from './field-set.js';
+import { type FieldPath, fieldSetOf, isApplyBy, pathsOf } from './field-set.js';
 
 /**
  * The managedFields that make us the only owner of what we apply. Apply removes a field only when its last owner
@@ -16,9 +16,7 @@ export function takeOver(
   fromOthers: boolean,
   version?: readonly string[],
 ): ManagedFieldsEntry[] {
-  const ourEntry = entries.find(
-    (entry) => entry.manager === manager && entry.operation === 'Apply' && !entry.subresource,
-  );
+  const ourEntry = entries.find((entry) => isApplyBy(manager, entry));
   const ours = pathsOf(ourEntry?.fieldsV1);
   const applied = new Set(ours.map((path) => JSON.stringify(path)));
   const isApplied = (path: FieldPath): boolean => applied.has(JSON.stringify(path));

@@ -38,7 +38,7 @@ export class SharedCaches {
   }
 }
 
-export interface CachesOptions {
+interface CachesOptions {
   readonly shared: SharedCaches;
   readonly api: Api;
   /** Undefined for the whole cluster. */

@@ -4,7 +4,7 @@ import { isPlaceholder } from '../../../lib/resource/terms.js';
 import type { WatchEvent } from '../../kube/api.js';
 import { Lookup } from './lookup.js';
 
-export interface StoreOptions<T> {
+interface StoreOptions<T> {
   /** What to hold of an object, or undefined to hold nothing. */
   keep(live: KubeObject): T | undefined;
   /** The terms by which `find` finds the object. */

@@ -110,14 +110,14 @@ export class WorkQueue {
 
   #next(): Work | undefined {
     const key = this.#closed || this.#waiting.size === 0 ? undefined : this.#choose();
-    if (key === undefined) return undefined;
+    const waiting = key && this.#waiting.get(key);
+    if (!waiting) return undefined;
     const since = performance.now();
-    const { since: addedAt = since, hasNews = true } = this.#waiting.get(key) ?? {};
     this.#turn++;
     this.#waiting.delete(key);
     this.#cancelTimer(key);
     this.#out.set(key, { namespace: namespaceOf(key), weight: this.weightOf(key), since });
-    return { key, waitedMs: since - addedAt, hasNews };
+    return { key, waitedMs: since - waiting.since, hasNews: waiting.hasNews };
   }
 
   /**

@@ -85,8 +85,13 @@ export class EventRecorder {
     // A Map's iterator skips what other senders have taken, and reaches what is added meanwhile.
     for (const [key, event] of this.#waiting) {
       this.#waiting.delete(key);
-      const [namespace, body] = [event.about.namespace ?? 'default', toEvent(event, this.#host)];
-      const sent = this.api.request({ method: 'POST', kind: EVENT, namespace, body });
+      const { namespace = 'default' } = event.about;
+      const sent = this.api.request({
+        method: 'POST',
+        kind: EVENT,
+        namespace,
+        body: toEvent(event, this.#host),
+      });
       await sent.catch((error: unknown) => this.onDrop(messageOf(error)));
     }
     onIdle();

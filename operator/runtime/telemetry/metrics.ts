@@ -58,8 +58,8 @@ interface Snapshot {
 export class Metrics {
   readonly #registry = new Registry();
   readonly counters = this.#create(COUNTERS, (options) => new Counter(options));
-  readonly #gauges = this.#create(GAUGES, (options) => new Gauge(options));
-  readonly #histograms = this.#create(
+  private readonly gauges = this.#create(GAUGES, (options) => new Gauge(options));
+  private readonly histograms = this.#create(
     HISTOGRAMS,
     (options) => new Histogram({ ...options, buckets: SECONDS }),
   );
@@ -74,7 +74,7 @@ export class Metrics {
   observerFor(definition: ResourceDefinition): Observer {
     const controller = definition.kind.toLowerCase();
     const queue = { name: controller, controller };
-    const [counters, histograms] = [this.counters, this.#histograms];
+    const { counters, histograms } = this;
     for (const result of RESULTS) counters.controller_runtime_reconcile_total.inc({ controller, result }, 0);
     for (const { kind } of definition.owns)
       counters.operator_drift_repairs_total.inc({ controller, kind }, 0);
@@ -106,7 +106,8 @@ export class Metrics {
   }
 
   async page({ controllers, concurrency, instanceMetrics, lease }: Snapshot): Promise<Page> {
-    const [gauges, isLeading] = [this.#gauges, this.#leadingSinceMs !== undefined];
+    const { gauges } = this;
+    const isLeading = this.#leadingSinceMs !== undefined;
     if (lease) gauges.leader_election_master_status.set({ name: lease.name }, Number(lease.held));
     gauges.operator_watch_failing.reset();
     for (const each of controllers) {

@@ -1,4 +1,6 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
+import { runOperator } from '../../../cli/index.js';
+import { webSite } from '../../../lib/index.js';
 import type { Call } from '../../support/fault-proxy.js';
 import { type Cluster, eventually, WEBSITE } from '../../support/index.js';
 import { sample, type Tenant, useTenants } from '../../support/tenant.js';
@@ -21,6 +23,38 @@ export function burstTests(cluster: Cluster) {
   );
 
   test(
+    'a status that was put off takes no second render, unless its write loses a race',
+    inTenant(async (tenant) => {
+      await createSites(tenant, 5);
+      tenant.proxy.handle = (call) => {
+        if (!call.url.pathname.endsWith('/site-1/status')) return call.forward();
+        tenant.proxy.heal();
+        call.refuse(409);
+      };
+      const render = jest.fn(webSite.render);
+      const stop = new AbortController();
+      const running = runOperator({
+        resources: [{ ...webSite, render }],
+        signal: stop.signal,
+        kubeconfig: tenant.kubeconfig(),
+        namespaces: tenant.namespaces,
+        concurrency: 1,
+        healthProbeBindAddress: '0',
+        metricsBindAddress: '0',
+        logLevel: 'error',
+      });
+      try {
+        await Promise.race([tenant.converged(), running]);
+      } finally {
+        stop.abort();
+        await running;
+      }
+      const rendered = render.mock.calls.map(([, site]) => site.metadata.name);
+      expect(rendered).toEqual([0, 1, 2, 3, 4, 1].map((index) => `site-${index}`));
+    }),
+  );
+
+  test(
     'a status that was put off is dropped when a child changes before its turn',
     inTenant(async (tenant) => {
       await createSites(tenant, 3);
@@ -32,8 +66,8 @@ export function burstTests(cluster: Cluster) {
       const held = await last;
       expect(tenant.writes({ subresource: 'status' })).toEqual([]);
 
-      // The caches hold three sites, and two children for each of the first two.
       await cluster.client.delete(await tenant.service('site-0'));
+      // Three sites and four children, less the deleted Service.
       await eventually(async () =>
         expect(sample(await operator.metrics(), 'operator_cached_objects')).toBe(6),
       );
