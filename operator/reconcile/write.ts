@@ -32,7 +32,7 @@ export class ChildWriter {
     let whole = isUsual ? undefined : await this.#read(live);
     if (!isUsual && (!whole || (await this.#undoSwaps(live, whole)))) return undefined;
     try {
-      if (live.ours.entry !== 'whole') whole = await this.#takeOver(live);
+      if (whole && live.ours.entry !== 'whole') whole = await this.#takeOver(live, whole);
       const current = whole ? toLiveChild(whole, kind, this.manager) : live;
       return await this.cluster.apply(kind, this.#manifest(current, whole), current);
     } catch (error) {
@@ -60,10 +60,11 @@ export class ChildWriter {
     return this.#patch(whole, withoutSwaps(whole, this.child, this.manager));
   }
 
-  async #takeOver(live: LiveChild): Promise<KubeObject> {
+  /** A dry run forgets the fields of ours that the render has dropped, so it is only for a child that we never applied. */
+  async #takeOver(live: LiveChild, whole: KubeObject): Promise<KubeObject> {
     const { kind } = this.child;
-    const { metadata } = await this.cluster.tryApply(kind, this.#manifest(live), live);
     const fromOthers = live.ours.entry === 'none';
+    const { metadata } = fromOthers ? await this.cluster.tryApply(kind, this.#manifest(live), live) : whole;
     const entries = takeOver(metadata.managedFields ?? [], this.manager, fromOthers, kind.versioned?.version);
     return this.cluster.patch(kind, live, { 'metadata/managedFields': entries });
   }

@@ -116,6 +116,24 @@ describe('it converges from any state', () => {
     expect(webContainer(await site.deployment()).env).toBeUndefined();
   });
 
+  test.concurrent.each([
+    ['a renamed container', 'deployment', set(`${container}/name`, 'nginx')],
+    [
+      'a probe of another kind',
+      'deployment',
+      set(`${container}/readinessProbe`, { exec: { command: ['true'] } }),
+    ],
+    ['a changed port', 'service', set('/spec/ports/0/port', 8080)],
+  ] as const)('fields dropped in the pass that undoes %s still go', async (_, child, patch) => {
+    const dropped = { commonAnnotations: { 'example.org/team': 'web' }, env: [{ name: 'A', value: 'a' }] };
+    const site = await readySite(cluster, dropped);
+    await site.edit({ suspend: true });
+    await cluster.client.patch(await site[child](), [patch]);
+    await site.edit({ suspend: null, commonAnnotations: null, env: null });
+    expect(Object.keys((await site[child]()).metadata.annotations ?? {})).not.toContain('example.org/team');
+    expect(webContainer(await site.deployment())).not.toHaveProperty('env');
+  });
+
   test.concurrent('kubectl rollout undo brings back nothing that the site has dropped', async () => {
     const site = await readySite(cluster, {
       image: 'nginx:1',

@@ -5,8 +5,8 @@ import { type FieldPath, fieldSetOf, isApplyBy, pathsOf } from './field-set.js';
  * The managedFields that make us the only owner of what we apply. Apply removes a field only when its last owner
  * drops it, so without this whatever an earlier manager also wrote would stay for ever.
  *
- * `entries` come from a dry run of our apply. With `fromOthers`, each manager that shares a field with us is taken
- * for the object's earlier author and hands over everything but the labels and annotations that we do not set.
+ * `entries` have one for our apply, if only from a dry run. With `fromOthers`, each manager that shares a field with us is
+ * taken for the object's earlier author and hands over everything but the labels and annotations that we do not set.
  *
  * The `version` field is left for the apply itself to claim. To own it means that the part's values are from our render.
  */
