@@ -181,6 +181,24 @@ describe('it takes its own back', () => {
     await edit({ env: null });
     expect(webContainer(await deployment()).env).toBeUndefined();
   });
+
+  test.concurrent(
+    'an annotation dropped while managedFields are wiped stays, as it may be foreign',
+    async () => {
+      const team = { 'example.org/team': 'web' };
+      const { deployment, edit } = await readySite(cluster, {
+        ...spec,
+        commonAnnotations: team,
+        podAnnotations: team,
+      });
+      await edit({ suspend: true });
+      await cluster.client.patch(await deployment(), { metadata: { managedFields: [{}] } });
+      await edit({ suspend: null, commonAnnotations: null, podAnnotations: null, env: null });
+      expect(webContainer(await deployment()).env).toBeUndefined();
+      const metadata = { annotations: team };
+      expect(await deployment()).toMatchObject({ metadata, spec: { template: { metadata } } });
+    },
+  );
 });
 
 describe('any legal name works', () => {

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createPatch } from 'diff';
+import { stringify } from 'yaml';
+import { valueAt, withValueAt } from '../../../lib/core/json.js';
 import { kinds, webSite } from '../../../lib/index.js';
 import { conditionOf } from '../../../lib/resource/health.js';
 import { childrenIn, liveChildren } from '../twins.js';
@@ -80,6 +83,30 @@ async function keeps(promise: string, check: () => unknown): Promise<void> {
   }
 }
 
+/** Node's own diff of values this large is cut off before it reaches the difference. */
+function assertSame(actual: unknown, expected: unknown): void {
+  const asText = (value: unknown) => stringify(value, { sortMapEntries: true });
+  const [has, wants] = [asText(actual), asText(expected)];
+  if (has !== wants) assert.fail(createPatch('children', wants, has, 'the twin', 'the site'));
+}
+
+const TEMPLATE_METADATA = ['spec', 'template', 'metadata'];
+
+/** After a wipe of managedFields, nothing shows whose a label or annotation was. One that the site has dropped may stay. */
+function withoutDisowned(child: any, twin: any, wiped: any[]) {
+  const before = wiped
+    .filter(({ metadata }) => metadata.name === child.name)
+    .map(({ metadata, spec }) => ({ ...metadata, spec }));
+  const maps = ['labels', 'annotations'].flatMap((field) => [[field], [...TEMPLATE_METADATA, field]]);
+  return maps.reduce((result, path) => {
+    const has = (object: object, key: string) => valueAt(object, [...path, key]) !== undefined;
+    const disowned = Object.keys(valueAt(child, path) ?? {}).filter(
+      (key) => !has(twin, key) && before.some((each) => has(each, key)),
+    );
+    return disowned.reduce((rest, key) => withValueAt(rest, [...path, key], undefined), result);
+  }, child);
+}
+
 /** Only a site that is gone or on hold is written, since a write would make up for a change that was missed. */
 async function checkSite(world: World, place: Place): Promise<void> {
   const { client } = world.sandbox;
@@ -102,7 +129,12 @@ async function checkSite(world: World, place: Place): Promise<void> {
   await keeps('1, it converges', async () => {
     for (const each of [twin, place]) await world.reaches(each, 'Ready');
     await world.until(async () => {
-      assert.deepEqual(await comparable(place), await comparable(twin));
+      const [actual, expected] = [await comparable(place), await comparable(twin)];
+      const wiped = world.wiped.filter(({ metadata }) => metadata.namespace === place.namespace);
+      assertSame(
+        actual.map((child, index) => withoutDisowned(child, expected[index], wiped)),
+        expected,
+      );
       const content = await contentOf(place);
       for (const wanted of await contentOf(twin)) assert.ok(content.includes(wanted), `It lacks ${wanted}`);
     });

@@ -29,7 +29,10 @@ async function change(world: World, place: Place, step: Change): Promise<unknown
       await client.delete(siteAt(place)).catch(ignoreMiss);
       return client.create(siteAt(place, step.spec));
     case 'edit children':
-      return eachChild(step.edit[0].kind, (child) => client.patch(child, [step.edit[1]]));
+      return eachChild(step.edit[0].kind, async (child) => {
+        const edited = await client.patch(child, [step.edit[1]]);
+        if (step.edit[1].path === '/metadata/managedFields') world.wiped.push(edited);
+      });
     case 'delete children':
       return eachChild(step.kind, (child) => client.delete(child, { propagationPolicy: 'Background' }));
     case 'annotate children':

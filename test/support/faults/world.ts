@@ -38,6 +38,8 @@ export class World {
   stranger: any;
   /** The UIDs of the children that someone else has annotated. */
   annotated = new Set<string>();
+  /** Children as they were when someone wiped their managedFields. */
+  readonly wiped: any[] = [];
   /** How many every branch has. A restore does not take them back. */
   commits = 1;
   #classes = 0;
