@@ -111,8 +111,8 @@ function withoutDisowned(child: any, twin: any, wiped: any[]) {
 async function checkSite(world: World, place: Place): Promise<void> {
   const { client } = world.sandbox;
   let { spec } = (await world.find(place)) ?? (await client.apply(siteAt(place)));
-  // A stopped site's Job, and with it the template, waits for a start.
-  if (spec.suspend || (spec.stopped && spec.beforeRollout))
+  // A stopped site's Job and its branch's commit, and with them the template, wait for a start.
+  if (spec.suspend || (spec.stopped && (spec.beforeRollout || spec.content?.git)))
     ({ spec } = await client.patch(siteAt(place), { spec: { suspend: null, stopped: null } }));
   const twin = await world.newPlace(place.name);
   await client.create(siteAt(twin, spec));
