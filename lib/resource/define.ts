@@ -55,6 +55,8 @@ export interface OwnedKind<Spec = unknown, Live extends KubeObject = KubeObject>
    * names its version. When someone else changes that field, the whole part is put back, not only our fields in it.
    */
   readonly versioned?: Versioned;
+  /** Label and annotation keys that only the render sets. After a restore, any other may be someone else's, and stays. */
+  readonly reservedKeys?: readonly string[];
   /** Whether the render ever uses this name. Only then is a restored object pruned on its labels alone. */
   mayBeNamed?(instance: Instance<Spec>, name: string): boolean;
   /** @default ready as soon as it exists */

@@ -9,12 +9,14 @@ import { templateVersions } from './children/defaults.js';
 import { trimService } from './children/network.js';
 import { fewestPods, isDigestName, type Site } from './children/site.js';
 import { lacksPod } from './diagnosis/refusals.js';
-import { serviceHealth } from './children/switch-over.js';
+import { BRANCH_ANNOTATIONS } from './children/state.js';
+import { serviceHealth, SWITCHING_ANNOTATION } from './children/switch-over.js';
 import { healthWithUndo } from './children/undo.js';
 import { isWatcher, watcherHealth, watcherName } from './children/watcher.js';
 import { trimRoute } from './conditions/gateway.js';
 import { trimIngress } from './conditions/ingress.js';
 import { trimAutoscaler } from './conditions/scaling.js';
+import { PASSWD_ANNOTATION } from './schema/reserved.js';
 import type { WebSiteSpec } from './schema/spec.js';
 
 const metadataOnly = (): Record<string, never> => ({});
@@ -73,9 +75,16 @@ export const ownedKinds: readonly OwnedKind<WebSiteSpec>[] = [
       },
     ],
     versioned: templateVersions.versioned,
+    reservedKeys: [...Object.values(BRANCH_ANNOTATIONS), PASSWD_ANNOTATION],
     trim: trimDeployment,
   },
-  { ...kinds.Service, health: serviceHealth, recreate: ['spec.loadBalancerClass'], trim: trimService },
+  {
+    ...kinds.Service,
+    health: serviceHealth,
+    recreate: ['spec.loadBalancerClass'],
+    reservedKeys: [SWITCHING_ANNOTATION],
+    trim: trimService,
+  },
   { ...kinds.HorizontalPodAutoscaler, mayBeNamed: named('hpa'), trim: trimAutoscaler },
   { ...kinds.PodDisruptionBudget, mayBeNamed: named('pdb'), trim: metadataOnly },
   { ...kinds.NetworkPolicy, mayBeNamed: named('netpol'), trim: metadataOnly },

@@ -65,7 +65,7 @@ export class ChildWriter {
     const { kind } = this.child;
     const fromOthers = live.ours.entry === 'none';
     const { metadata } = fromOthers ? await this.cluster.tryApply(kind, this.#manifest(live), live) : whole;
-    const entries = takeOver(metadata.managedFields ?? [], this.manager, fromOthers, kind.versioned?.version);
+    const entries = takeOver(metadata.managedFields ?? [], this.manager, fromOthers, kind);
     return this.cluster.patch(kind, live, { 'metadata/managedFields': entries });
   }
 

@@ -165,6 +165,27 @@ describe('it takes its own back', () => {
     },
   );
 
+  test.concurrent(
+    "a restore leaves none of the operator's own annotations that are out of date",
+    async () => {
+      const { namespace, deployment } = await restoreChildren(spec, (child) => {
+        if (child.kind === 'Service') child.metadata.annotations = { 'example.com/switching-over': 'true' };
+        if (child.kind === 'Deployment')
+          Object.assign(child.spec.template.metadata.annotations, {
+            'example.com/commit': 'a'.repeat(40),
+            'example.com/team': 'web',
+          });
+        return child;
+      });
+      const site = await cluster.ready(await cluster.client.create(website(namespace, 'shop', spec)));
+      expect(site.status).not.toHaveProperty('content');
+      expect(Object.keys((await deployment()).spec.template.metadata.annotations)).toEqual([
+        'example.com/team',
+        'example.com/template',
+      ]);
+    },
+  );
+
   test.concurrent('a restored autoscaled Deployment keeps its replica count', async () => {
     const autoscaled = { autoscaling: { minReplicas: 2, maxReplicas: 9 } };
     const { namespace, deployment } = await restoreChildren(autoscaled, (child) =>

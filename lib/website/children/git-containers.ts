@@ -1,6 +1,12 @@
 import type { StringMap } from '../../core/objects.js';
 import { type Build, type Git, OVER_SSH } from '../schema/git.js';
-import { COMMIT_ANNOTATION, CONTENT_STEPS, DEFAULT_GIT_IMAGE, SCRATCH_PATH } from '../schema/reserved.js';
+import {
+  COMMIT_ANNOTATION,
+  CONTENT_STEPS,
+  DEFAULT_GIT_IMAGE,
+  PASSWD_ANNOTATION,
+  SCRATCH_PATH,
+} from '../schema/reserved.js';
 import type { ContainerSecurity } from '../schema/security.js';
 import type { WebSiteSpec } from '../schema/spec.js';
 import type { ContainerSpec } from './container.js';
@@ -10,7 +16,6 @@ import { type Attachment, CONTENT_VOLUME } from './volumes.js';
 /** The user `nobody`, for an image that would run as root where it must not. */
 const NOBODY = 65_534;
 const KEYS_PATH = '/credentials';
-const PASSWD_ANNOTATION = 'example.com/passwd';
 
 const CONTENT: Attachment = { volume: { name: CONTENT_VOLUME, emptyDir: {} }, mountPath: '/content' };
 const CHECKOUT: Attachment = { volume: { name: 'checkout', emptyDir: {} }, mountPath: '/checkout' };

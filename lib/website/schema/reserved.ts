@@ -27,5 +27,7 @@ export const SCRATCH_PATH = '/tmp';
 export const CONTENT_STEPS = { fetch: 'content-fetch', build: 'content-build', publish: 'content-publish' };
 /** The commit that a pod serves, or that a watcher knows of. */
 export const COMMIT_ANNOTATION = 'example.com/commit';
+/** The user database of a pod that fetches over SSH. */
+export const PASSWD_ANNOTATION = 'example.com/passwd';
 /** For a newer one, add a generation of pod defaults. */
 export const DEFAULT_GIT_IMAGE = 'alpine/git:v2.49.1';

@@ -97,11 +97,12 @@ function withoutDisowned(child: any, twin: any, wiped: any[]) {
   const before = wiped
     .filter(({ metadata }) => metadata.name === child.name)
     .map(({ metadata, spec }) => ({ ...metadata, spec }));
+  const reserved = webSite.owns.flatMap(({ reservedKeys = [] }) => reservedKeys);
   const maps = ['labels', 'annotations'].flatMap((field) => [[field], [...TEMPLATE_METADATA, field]]);
   return maps.reduce((result, path) => {
     const has = (object: object, key: string) => valueAt(object, [...path, key]) !== undefined;
     const disowned = Object.keys(valueAt(child, path) ?? {}).filter(
-      (key) => !has(twin, key) && before.some((each) => has(each, key)),
+      (key) => !reserved.includes(key) && !has(twin, key) && before.some((each) => has(each, key)),
     );
     return disowned.reduce((rest, key) => withValueAt(rest, [...path, key], undefined), result);
   }, child);
