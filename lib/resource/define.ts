@@ -55,8 +55,8 @@ export interface OwnedKind<Spec = unknown, Live extends KubeObject = KubeObject>
    * names its version. When someone else changes that field, the whole part is put back, not only our fields in it.
    */
   readonly versioned?: Versioned;
-  /** Label and annotation keys that only the render sets. After a restore, any other may be someone else's, and stays. */
-  readonly reservedKeys?: readonly string[];
+  /** The paths of labels and annotations that only the render sets. After a restore, others may be anyone's, and stay. */
+  readonly reserved?: readonly (readonly string[])[];
   /** Whether the render ever uses this name. Only then is a restored object pruned on its labels alone. */
   mayBeNamed?(instance: Instance<Spec>, name: string): boolean;
   /** @default ready as soon as it exists */

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { valueAt } from '../core/json.js';
 import { renderGraph } from '../resource/render.js';
 import { applyDefaults } from '../schema/defaults.js';
 import { webSite } from './index.js';
@@ -44,3 +45,29 @@ test.each(['shop', 'www.example.com'])(
     }
   },
 );
+
+test('every label and annotation of ours that only some Deployments have is reserved', () => {
+  const maps = [['metadata'], ['spec', 'template', 'metadata']].flatMap((at) => [
+    [...at, 'labels'],
+    [...at, 'annotations'],
+  ]);
+  const pathsFor = (spec: object) => {
+    const site: any = {
+      metadata: { name: 'a', namespace: 'b' },
+      spec: applyDefaults(webSiteSpec, { image: 'i', ...spec }),
+    };
+    const { manifest } = renderGraph(webSite, site).children.find(({ kind }) => kind.kind === 'Deployment')!;
+    return maps.flatMap((map) =>
+      Object.keys(valueAt(manifest, map) ?? {})
+        .filter((key) => key.startsWith('example.com/'))
+        .map((key) => [...map, key]),
+    );
+  };
+  const git = { url: 'git@git.example.org:team/docs', commit: 'a'.repeat(40), secretName: 'key' };
+  const always = pathsFor({}).map(String);
+  const sometimes = pathsFor({ content: { git }, static: {}, rollout: { keepUndo: true } }).filter(
+    (path) => !always.includes(String(path)),
+  );
+  expect(sometimes).toHaveLength(5);
+  expect(deployments.reserved).toEqual(expect.arrayContaining(sometimes));
+});

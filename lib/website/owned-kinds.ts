@@ -10,14 +10,17 @@ import { trimService } from './children/network.js';
 import { fewestPods, isDigestName, type Site } from './children/site.js';
 import { lacksPod } from './diagnosis/refusals.js';
 import { BRANCH_ANNOTATIONS } from './children/state.js';
+import { NGINX_ANNOTATIONS } from './children/static.js';
 import { serviceHealth, SWITCHING_ANNOTATION } from './children/switch-over.js';
-import { healthWithUndo } from './children/undo.js';
+import { healthWithUndo, RELEASED_LABEL } from './children/undo.js';
 import { isWatcher, watcherHealth, watcherName } from './children/watcher.js';
 import { trimRoute } from './conditions/gateway.js';
 import { trimIngress } from './conditions/ingress.js';
 import { trimAutoscaler } from './conditions/scaling.js';
 import { PASSWD_ANNOTATION } from './schema/reserved.js';
 import type { WebSiteSpec } from './schema/spec.js';
+
+const OWN_POD_ANNOTATIONS = [...Object.values(BRANCH_ANNOTATIONS), ...NGINX_ANNOTATIONS, PASSWD_ANNOTATION];
 
 const metadataOnly = (): Record<string, never> => ({});
 
@@ -75,14 +78,17 @@ export const ownedKinds: readonly OwnedKind<WebSiteSpec>[] = [
       },
     ],
     versioned: templateVersions.versioned,
-    reservedKeys: [...Object.values(BRANCH_ANNOTATIONS), PASSWD_ANNOTATION],
+    reserved: [
+      ['metadata', 'labels', RELEASED_LABEL],
+      ...OWN_POD_ANNOTATIONS.map((key) => ['spec', 'template', 'metadata', 'annotations', key]),
+    ],
     trim: trimDeployment,
   },
   {
     ...kinds.Service,
     health: serviceHealth,
     recreate: ['spec.loadBalancerClass'],
-    reservedKeys: [SWITCHING_ANNOTATION],
+    reserved: [['metadata', 'annotations', SWITCHING_ANNOTATION]],
     trim: trimService,
   },
   { ...kinds.HorizontalPodAutoscaler, mayBeNamed: named('hpa'), trim: trimAutoscaler },

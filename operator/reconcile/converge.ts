@@ -92,7 +92,7 @@ export class Convergence {
       : step.action === 'created';
     if (!routine) await this.#confirmParent();
 
-    const writer = new ChildWriter(this.cluster, this.definition.manager, this.parent, child);
+    const writer = new ChildWriter(this.cluster, this.definition, this.parent, child);
     const written = await (step.do === 'apply' ? writer.update(step) : writer.create()).catch(
       (error: unknown) => {
         if (!isStale(error)) throw error;

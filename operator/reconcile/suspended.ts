@@ -32,8 +32,7 @@ export async function inspect(
     if (receipt || step.do !== 'apply' || step.action === 'adopted')
       return ['nothing', 'expired'].includes(step.do);
     // The status was lost, and with it the receipt. A dry run can tell instead.
-    if (await new ChildWriter(cluster, definition.manager, parent, child).wouldChange(step.live))
-      return false;
+    if (await new ChildWriter(cluster, definition, parent, child).wouldChange(step.live)) return false;
     children.receipts.set(id, receiptFor(parent, child, step.live));
     return true;
   };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { valueAt, withValueAt } from '../../lib/core/json.js';
 import type { KubeObject } from '../../lib/core/objects.js';
-import type { OwnedKind } from '../../lib/resource/define.js';
+import type { OwnedKind, ResourceDefinition } from '../../lib/resource/define.js';
 import { type ApiError, hasCode, tolerate } from '../kube/errors.js';
 import type { Cluster, Parent } from './cluster.js';
 import { isOnlyAllocated, isStale, refusedFields } from './failures.js';
@@ -16,7 +16,7 @@ import type { Step, Wanted } from './plan.js';
 export class ChildWriter {
   constructor(
     private readonly cluster: Cluster,
-    private readonly manager: string,
+    private readonly definition: ResourceDefinition,
     private readonly parent: Parent,
     private readonly child: Wanted,
   ) {}
@@ -33,7 +33,7 @@ export class ChildWriter {
     if (!isUsual && (!whole || (await this.#undoSwaps(live, whole)))) return undefined;
     try {
       if (whole && live.ours.entry !== 'whole') whole = await this.#takeOver(live, whole);
-      const current = whole ? toLiveChild(whole, kind, this.manager) : live;
+      const current = whole ? toLiveChild(whole, kind, this.definition.manager) : live;
       return await this.cluster.apply(kind, this.#manifest(current, whole), current);
     } catch (error) {
       if (!hasCode(error, 422) || isStale(error)) throw error;
@@ -57,7 +57,7 @@ export class ChildWriter {
   /** Whether it changed the child. One that we never applied needs none of this, since it is taken over whole. */
   async #undoSwaps(live: LiveChild, whole: KubeObject): Promise<boolean> {
     if (this.child.held || live.ours.entry === 'none') return false;
-    return this.#patch(whole, withoutSwaps(whole, this.child, this.manager));
+    return this.#patch(whole, withoutSwaps(whole, this.child, this.definition.manager));
   }
 
   /** A dry run forgets the fields of ours that the render has dropped, so it is only for a child that we never applied. */
@@ -65,7 +65,7 @@ export class ChildWriter {
     const { kind } = this.child;
     const fromOthers = live.ours.entry === 'none';
     const { metadata } = fromOthers ? await this.cluster.tryApply(kind, this.#manifest(live), live) : whole;
-    const entries = takeOver(metadata.managedFields ?? [], this.manager, fromOthers, kind);
+    const entries = takeOver(metadata.managedFields ?? [], this.definition, kind, fromOthers);
     return this.cluster.patch(kind, live, { 'metadata/managedFields': entries });
   }
 
@@ -118,7 +118,7 @@ export class ChildWriter {
   }
 
   #manifest(live?: LiveChild, whole?: KubeObject): KubeObject {
-    return manifestToApply(this.parent, this.child, this.manager, live, whole);
+    return manifestToApply(this.parent, this.child, this.definition.manager, live, whole);
   }
 }
 

@@ -165,26 +165,28 @@ describe('it takes its own back', () => {
     },
   );
 
-  test.concurrent(
-    "a restore leaves none of the operator's own annotations that are out of date",
-    async () => {
-      const { namespace, deployment } = await restoreChildren(spec, (child) => {
-        if (child.kind === 'Service') child.metadata.annotations = { 'example.com/switching-over': 'true' };
-        if (child.kind === 'Deployment')
-          Object.assign(child.spec.template.metadata.annotations, {
-            'example.com/commit': 'a'.repeat(40),
-            'example.com/team': 'web',
-          });
-        return child;
+  test.concurrent("a restore leaves none of the operator's outdated labels and annotations", async () => {
+    const { namespace, deployment } = await restoreChildren(spec, (child) => {
+      child.metadata.labels['example.com/shard'] = 'a';
+      if (child.kind === 'Service') child.metadata.annotations = { 'example.com/switching-over': 'true' };
+      if (child.kind !== 'Deployment') return child;
+      Object.assign(child.metadata.labels, { 'example.com/template': 'old', 'example.com/commit': 'theirs' });
+      Object.assign(child.spec.template.metadata.annotations, {
+        'example.com/commit': 'a'.repeat(40),
+        'example.com/team': 'web',
       });
-      const site = await cluster.ready(await cluster.client.create(website(namespace, 'shop', spec)));
-      expect(site.status).not.toHaveProperty('content');
-      expect(Object.keys((await deployment()).spec.template.metadata.annotations)).toEqual([
-        'example.com/team',
-        'example.com/template',
-      ]);
-    },
-  );
+      return child;
+    });
+    const site = await cluster.ready(await cluster.client.create(website(namespace, 'shop', spec)));
+    expect(site.status).not.toHaveProperty('content');
+    const inOurDomain = (map: object) => Object.keys(map).filter((key) => key.startsWith('example.com/'));
+    const { metadata, spec: live } = await deployment();
+    expect(inOurDomain(metadata.labels)).toEqual(['example.com/commit', 'example.com/website']);
+    expect(inOurDomain(live.template.metadata.annotations)).toEqual([
+      'example.com/team',
+      'example.com/template',
+    ]);
+  });
 
   test.concurrent('a restored autoscaled Deployment keeps its replica count', async () => {
     const autoscaled = { autoscaling: { minReplicas: 2, maxReplicas: 9 } };

@@ -29,8 +29,13 @@ export async function childrenIn(client: Client, namespace: string, spec: any): 
     'imagePullPolicy',
     ...(spec.autoscaling || spec.externalScaling ? ['replicas'] : []),
   ];
+  const children = await liveChildren(client, namespace);
+  // An adopted Service's main port keeps whatever name it had.
+  if (spec.service?.adopt)
+    for (const service of children.filter(({ kind }) => kind === 'Service'))
+      delete service.spec.ports[0].name;
   const text = JSON.stringify(
-    (await liveChildren(client, namespace))
+    children
       .filter(({ kind }) => kind !== 'ConfigMap' && kind !== 'Job')
       .map(({ metadata: { name, labels, annotations }, spec }) => ({ name, labels, annotations, spec })),
     (key, value) => (allocated.includes(key) ? undefined : key === 'nodePort' ? 'some' : value),

@@ -15,6 +15,8 @@ const MAX_CONFIG_BYTES = 128 * 1024;
 
 const annotationFor = (file: string): string => `example.com/${file}`;
 
+export const NGINX_ANNOTATIONS = Object.values(NGINX_FILES).map(annotationFor);
+
 export function attachNginxConfig(spec: WebSiteSpec): Attachment[] {
   if (!spec.static) return [];
   const files = Object.values(NGINX_FILES);

@@ -24,6 +24,7 @@ describe('projection', () => {
 });
 
 describe('taking over', () => {
+  const us = { manager: 'us', shardLabel: 'shard' };
   const entry = (manager: string, operation: any, paths: string[], subresource?: string) => ({
     manager,
     operation,
@@ -44,7 +45,7 @@ describe('taking over', () => {
   ];
 
   test("the earlier author's fields become ours, but for its own labels, and other managers keep theirs", () => {
-    expect(owners(takeOver(entries, 'us', true))).toEqual([
+    expect(owners(takeOver(entries, us, {}, true))).toEqual([
       ['us', 'spec/image', 'spec/env', 'spec/port', 'metadata/labels/app'],
       ['restore', 'metadata/labels/backup'],
       ['injector', 'spec/sidecar'],
@@ -53,7 +54,7 @@ describe('taking over', () => {
   });
 
   test('an object that was ours already only has our own entries joined', () => {
-    expect(takeOver(entries, 'us', false).slice(1)).toEqual([entries[1], entries[3], entries[4]]);
+    expect(takeOver(entries, us, {}, false).slice(1)).toEqual([entries[1], entries[3], entries[4]]);
   });
 });
 

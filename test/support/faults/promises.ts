@@ -92,17 +92,17 @@ function assertSame(actual: unknown, expected: unknown): void {
 
 const TEMPLATE_METADATA = ['spec', 'template', 'metadata'];
 
-/** After a wipe of managedFields, nothing shows whose a label or annotation was. One that the site has dropped may stay. */
+/** After a wipe of managedFields, nothing shows whose a label or annotation was. One from the spec may stay when dropped. */
 function withoutDisowned(child: any, twin: any, wiped: any[]) {
   const before = wiped
     .filter(({ metadata }) => metadata.name === child.name)
     .map(({ metadata, spec }) => ({ ...metadata, spec }));
-  const reserved = webSite.owns.flatMap(({ reservedKeys = [] }) => reservedKeys);
   const maps = ['labels', 'annotations'].flatMap((field) => [[field], [...TEMPLATE_METADATA, field]]);
   return maps.reduce((result, path) => {
     const has = (object: object, key: string) => valueAt(object, [...path, key]) !== undefined;
     const disowned = Object.keys(valueAt(child, path) ?? {}).filter(
-      (key) => !reserved.includes(key) && !has(twin, key) && before.some((each) => has(each, key)),
+      (key) =>
+        !key.startsWith(`${webSite.group}/`) && !has(twin, key) && before.some((each) => has(each, key)),
     );
     return disowned.reduce((rest, key) => withValueAt(rest, [...path, key], undefined), result);
   }, child);
@@ -113,7 +113,8 @@ async function checkSite(world: World, place: Place): Promise<void> {
   const { client } = world.sandbox;
   let { spec } = (await world.find(place)) ?? (await client.apply(siteAt(place)));
   // A stopped site's Job and its branch's commit, and with them the template, wait for a start.
-  if (spec.suspend || (spec.stopped && (spec.beforeRollout || spec.content?.git)))
+  const followsBranch = spec.content?.git && !spec.content.git.commit;
+  if (spec.suspend || (spec.stopped && (spec.beforeRollout || followsBranch)))
     ({ spec } = await client.patch(siteAt(place), { spec: { suspend: null, stopped: null } }));
   const twin = await world.newPlace(place.name);
   await client.create(siteAt(twin, spec));
