@@ -15,6 +15,10 @@ interface Size {
 
 const git = { url: 'https://git.example.org/team/docs' };
 
+/** Kubernetes hangs for good if a Deployment turns to Recreate and is scaled in the middle of a rollout. */
+const withoutRecreate = (spec: any) =>
+  spec.rollout?.strategy === 'Recreate' ? { ...spec, rollout: {} } : spec;
+
 /** Every field, also those that wait for pods, need a default class or stop the operator's work. */
 const spec = specsFrom([
   ...choices,
@@ -26,7 +30,7 @@ const spec = specsFrom([
   ['expose', {}],
   ['expose', { path: '/docs' }],
   ['suspend', true],
-]);
+]).map(withoutRecreate);
 const kind = fc.constantFrom(...webSite.owns.map(({ kind }) => kind).filter((kind) => kind !== 'HTTPRoute'));
 const called = <Name extends string>(name: Name) => fc.constant(name);
 
