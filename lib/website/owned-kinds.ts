@@ -4,7 +4,7 @@ import { conditionsOf } from '../resource/health.js';
 import { kinds } from '../resource/kinds.js';
 import type { ObjectOf } from '../resource/typed-objects.js';
 import { beforeRolloutHealth } from './children/before-rollout.js';
-import { trimTemplate } from './children/live-template.js';
+import { POD_ANNOTATIONS_PATH, trimTemplate } from './children/live-template.js';
 import { templateVersions } from './children/defaults.js';
 import { trimService } from './children/network.js';
 import { fewestPods, isDigestName, type Site } from './children/site.js';
@@ -80,7 +80,7 @@ export const ownedKinds: readonly OwnedKind<WebSiteSpec>[] = [
     versioned: templateVersions.versioned,
     reserved: [
       ['metadata', 'labels', RELEASED_LABEL],
-      ...OWN_POD_ANNOTATIONS.map((key) => ['spec', 'template', 'metadata', 'annotations', key]),
+      ...OWN_POD_ANNOTATIONS.map((key) => [...POD_ANNOTATIONS_PATH, key]),
     ],
     trim: trimDeployment,
   },

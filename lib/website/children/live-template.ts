@@ -5,6 +5,8 @@ import { templateVersions } from './defaults.js';
 import { BRANCH_ANNOTATIONS } from './state.js';
 import { CONTENT_VOLUME } from './volumes.js';
 
+export const POD_ANNOTATIONS_PATH = ['spec', 'template', 'metadata', 'annotations'] as const;
+
 interface Container {
   readonly ports?: readonly { readonly name?: string; readonly containerPort: number }[];
 }
@@ -30,7 +32,7 @@ export function trimTemplate(workload: KubeObject): object {
 }
 
 export function podAnnotationsOf(workload: KubeObject | undefined): StringMap {
-  return (valueAt(workload, ['spec', 'template', 'metadata', 'annotations']) as StringMap | undefined) ?? {};
+  return (valueAt(workload, POD_ANNOTATIONS_PATH) as StringMap | undefined) ?? {};
 }
 
 export function commitOf(workload: KubeObject | undefined): string | undefined {

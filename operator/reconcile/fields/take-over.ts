@@ -28,7 +28,8 @@ export function takeOver(
     if (entry === ourEntry) return [];
     const theirs = pathsOf(entry.fieldsV1);
     const shares = fromOthers && theirs.some((path) => applied.has(JSON.stringify(path)));
-    if (!(entry.manager === manager || shares) || entry.subresource) return [entry];
+    const author = entry.manager === manager || shares;
+    if (!author || entry.subresource) return [entry];
     const stays = (path: FieldPath): boolean =>
       entry.manager !== manager &&
       !onlyOurs.has(JSON.stringify(path)) &&
@@ -36,6 +37,7 @@ export function takeOver(
     ours.push(...theirs.filter((path) => !stays(path)));
     return theirs.some(stays) ? [{ ...entry, fieldsV1: fieldSetOf(theirs.filter(stays)) }] : [];
   });
-  const claimed = ours.filter((path) => JSON.stringify(path) !== keyOf(versioned?.version));
+  const unclaimed = keyOf(versioned?.version);
+  const claimed = ours.filter((path) => JSON.stringify(path) !== unclaimed);
   return [{ ...ourEntry, fieldsV1: fieldSetOf(claimed) }, ...others];
 }

@@ -5,6 +5,7 @@ import { stringify } from 'yaml';
 import { valueAt, withValueAt } from '../../../lib/core/json.js';
 import { kinds, webSite } from '../../../lib/index.js';
 import { conditionOf } from '../../../lib/resource/health.js';
+import { followedBranch } from '../../../lib/website/children/watcher.js';
 import { childrenIn, liveChildren } from '../twins.js';
 import { FOREIGN_ANNOTATION, OWN_LABEL, type Place, siteAt, type World } from './world.js';
 
@@ -111,10 +112,10 @@ function withoutDisowned(child: any, twin: any, wiped: any[]) {
 /** Only a site that is gone or on hold is written, since a write would make up for a change that was missed. */
 async function checkSite(world: World, place: Place): Promise<void> {
   const { client } = world.sandbox;
-  let { spec } = (await world.find(place)) ?? (await client.apply(siteAt(place)));
+  const found = (await world.find(place)) ?? (await client.apply(siteAt(place)));
+  let { spec } = found;
   // A stopped site's Job and its branch's commit, and with them the template, wait for a start.
-  const followsBranch = spec.content?.git && !spec.content.git.commit;
-  if (spec.suspend || (spec.stopped && (spec.beforeRollout || followsBranch)))
+  if (spec.suspend || (spec.stopped && (spec.beforeRollout || followedBranch(found))))
     ({ spec } = await client.patch(siteAt(place), { spec: { suspend: null, stopped: null } }));
   const twin = await world.newPlace(place.name);
   await client.create(siteAt(twin, spec));
